@@ -1,0 +1,32 @@
+//! Why a command failed, and its exit status.
+
+use std::io;
+use std::process::ExitCode;
+
+pub type Result<T> = std::result::Result<T, Failure>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("{0}")]
+    WrongCall(String),
+    #[error("{target}: cannot write: {cause}")]
+    Write { target: String, cause: io::Error },
+    #[error("cannot start the threads: {0}")]
+    Threads(rayon::ThreadPoolBuildError),
+    #[error(transparent)]
+    Library(focalis::Error),
+}
+
+impl Failure {
+    pub fn library(error: impl Into<focalis::Error>) -> Self {
+        Self::Library(error.into())
+    }
+
+    pub fn is_closed_pipe(&self) -> bool {
+        matches!(self, Self::Write { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe)
+    }
+
+    pub fn exit_code(&self) -> ExitCode {
+        ExitCode::from(if matches!(self, Self::WrongCall(_)) { 2 } else { 1 })
+    }
+}

@@ -1,0 +1,37 @@
+//! `focalis train`.
+
+use clap::Args;
+use focalis::training::{RecogniserRecipe, read_recipe, train_recogniser};
+
+use crate::{Failure, Result, training};
+
+#[derive(Args)]
+pub struct Train {
+    #[command(flatten)]
+    options: training::Options,
+    /// A BERT checkpoint: a folder, or a Hugging Face name [default: sentence-transformers/all-MiniLM-L6-v2]
+    #[arg(long, value_name = "NAME|DIR")]
+    encoder: Option<String>,
+    /// The types to learn [default: all in the training data]
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    types: Option<Vec<String>>,
+}
+
+impl Train {
+    pub fn run(self) -> Result<()> {
+        let stored = self
+            .options
+            .recipe
+            .as_deref()
+            .map(read_recipe)
+            .transpose()
+            .map_err(Failure::library)?;
+        let mut recipe: RecogniserRecipe = stored.unwrap_or_default();
+        recipe.encoder = self.encoder.unwrap_or(recipe.encoder);
+        recipe.types = self.types.unwrap_or(recipe.types);
+        recipe.epochs = self.options.epochs.unwrap_or(recipe.epochs);
+        recipe.seed = self.options.seed.unwrap_or(recipe.seed);
+        self.options
+            .run(|train, dev, run, report| train_recogniser(train, dev, &recipe, run, report))
+    }
+}

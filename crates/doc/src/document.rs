@@ -1,0 +1,212 @@
+//! The document and its parts, as they are written in JSON Lines.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::{IndexedText, Span};
+
+/// One item of an input or output stream.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Record {
+    /// A document.
+    Document(Document),
+    /// PubMed's notice that the record with this id is withdrawn.
+    Deletion(String),
+}
+
+/// A text with what is known about it. Stages add to it, and none rewrites its text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Document {
+    /// The PMID, or whatever else names the record.
+    pub id: String,
+    /// The whole text, which all offsets refer to.
+    pub text: String,
+    /// The parts of the text, in order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub sections: Vec<Section>,
+    /// Sorted by spans, then type.
+    pub mentions: Vec<Mention>,
+    /// Sorted by falling score, then by first mention.
+    pub entities: Vec<Entity>,
+    /// The headings that came with the record: the gold standard for focus, never a model's input.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub indexing: Vec<Heading>,
+    /// Year, journal, DOI and any other field of the input.
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    pub meta: Map<String, Value>,
+}
+
+impl Document {
+    /// A document with no sections or annotations.
+    pub fn new(id: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { id: id.into(), text: text.into(), ..Self::default() }
+    }
+
+    /// Sorts the mentions, keeping the entities' references to them right.
+    pub fn sort_mentions(&mut self) {
+        let mut numbered: Vec<_> = self.mentions.drain(..).enumerate().collect();
+        numbered.sort_by(|(_, a), (_, b)| (&a.spans, &a.kind).cmp(&(&b.spans, &b.kind)));
+        let mut moved_to = vec![0; numbered.len()];
+        for (new, (old, mention)) in numbered.into_iter().enumerate() {
+            moved_to[old] = new;
+            self.mentions.push(mention);
+        }
+        for entity in &mut self.entities {
+            entity.mentions =
+                entity.mentions.iter().filter_map(|&old| moved_to.get(old).copied()).collect();
+            entity.mentions.sort_unstable();
+        }
+    }
+}
+
+/// What part of an article a section is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum SectionKind {
+    Title,
+    Abstract,
+    Introduction,
+    Methods,
+    Results,
+    Discussion,
+    Conclusions,
+    Caption,
+    Table,
+    Other,
+}
+
+/// A part of a document's text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Section {
+    /// Its role in the article.
+    pub kind: SectionKind,
+    /// Its heading or label, as written.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub heading: Option<String>,
+    /// The first code point.
+    pub start: usize,
+    /// One past the last code point.
+    pub end: usize,
+}
+
+impl Section {
+    /// A section over `span`.
+    pub fn new(kind: SectionKind, heading: Option<String>, span: Span) -> Self {
+        Self { kind, heading, start: span.start, end: span.end }
+    }
+
+    /// Where it lies.
+    pub fn span(&self) -> Span {
+        Span::new(self.start, self.end)
+    }
+}
+
+/// One place where the text names something, in one fragment or several.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Mention {
+    /// Its type, such as `Disease`.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// Its fragments, sorted and disjoint.
+    pub spans: Vec<Span>,
+    /// The fragments joined by one space.
+    #[serde(default)]
+    pub text: String,
+    /// The probability that it is right, if a model found it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// The CURIE that it is linked to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub concept: Option<String>,
+    /// Stands in place of `concept` when there are several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub concepts: Vec<String>,
+    /// Any other field that the input gave it.
+    #[serde(flatten)]
+    pub other: Map<String, Value>,
+}
+
+impl Mention {
+    /// An unlinked mention of the given fragments of `text`.
+    pub fn new(kind: impl Into<String>, fragments: Vec<Span>, text: &IndexedText) -> Self {
+        let spans = text.merge(fragments);
+        Self {
+            kind: kind.into(),
+            text: text.join(&spans),
+            spans,
+            score: None,
+            concept: None,
+            concepts: Vec::new(),
+            other: Map::new(),
+        }
+    }
+
+    /// Whether it has a gap.
+    pub fn is_discontinuous(&self) -> bool {
+        self.spans.len() > 1
+    }
+
+    /// From the start of its first fragment to the end of its last.
+    pub fn extent(&self) -> Span {
+        let start = self.spans.first().map_or(0, |span| span.start);
+        Span::new(start, self.spans.last().map_or(0, |span| span.end))
+    }
+}
+
+/// The mentions of one concept in one document.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Entity {
+    /// Its CURIE; absent when its mentions are unlinked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub concept: Option<String>,
+    /// The concept's preferred name, or else its first mention's text.
+    pub name: String,
+    /// Its type.
+    #[serde(rename = "type")]
+    pub kind: String,
+    /// Positions in the document's `mentions`.
+    pub mentions: Vec<usize>,
+    /// Whether the document is about it; absent with ranking off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub focus: Option<bool>,
+    /// The probability that it is in focus.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
+    /// Any other field that the input gave it.
+    #[serde(flatten)]
+    pub other: Map<String, Value>,
+}
+
+/// A subject heading that an indexer gave the record.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Heading {
+    /// Its CURIE.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub concept: Option<String>,
+    /// Its name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// Whether it is a major topic, where the source says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub major: Option<bool>,
+}
+
+impl Heading {
+    /// A heading from whatever is known of it.
+    pub fn new(concept: Option<String>, name: Option<String>, major: Option<bool>) -> Self {
+        Self { concept, name, major }
+    }
+}
+
+/// Rounds a probability to the four decimals that documents carry.
+pub fn round_score(score: f64) -> f64 {
+    (score * 1e4).round() / 1e4
+}

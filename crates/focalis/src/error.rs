@@ -1,0 +1,16 @@
+//! The failures of all stages, as one type.
+
+/// A result with this crate's error.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Bad input, or a failure. Its message names the file and the cause.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// An input that cannot be read.
+    #[error(transparent)]
+    Read(#[from] focalis_formats::ReadError),
+    /// A model that cannot be loaded, run or trained.
+    #[error(transparent)]
+    Model(#[from] focalis_nn::Error),
+}

@@ -1,0 +1,40 @@
+//! Plain text: the whole file is one document, unchanged, so that offsets hold for the file.
+
+use std::io::Read;
+
+use encoding_rs::WINDOWS_1252;
+use focalis_doc::{Document, Record};
+
+use crate::error::Fault;
+use crate::reader::Parser;
+use crate::source::Source;
+
+pub(crate) struct WholeFile(pub Option<Source>);
+
+impl Parser for WholeFile {
+    fn next_record(&mut self, warnings: &mut Vec<Fault>) -> Result<Option<Record>, Fault> {
+        let Some(mut source) = self.0.take() else {
+            return Ok(None);
+        };
+        let mut bytes = Vec::new();
+        source.read_to_end(&mut bytes).map_err(|error| source.fault(&error))?;
+        Ok(Some(Record::Document(Document::new("", decode(bytes, 1, warnings)?))))
+    }
+}
+
+/// Decodes UTF-8, or else Windows-1252 with a warning. `bytes` begin on `first_line`.
+pub(crate) fn decode(
+    bytes: Vec<u8>,
+    first_line: usize,
+    warnings: &mut Vec<Fault>,
+) -> Result<String, Fault> {
+    String::from_utf8(bytes).or_else(|error| {
+        let (bytes, valid) = (error.as_bytes(), error.utf8_error().valid_up_to());
+        let line = first_line + bytes[..valid].iter().filter(|&&byte| byte == b'\n').count();
+        if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
+            return Err(Fault::at(line, "broken UTF-8: the file is cut off, or mixes encodings"));
+        }
+        warnings.push(Fault::at(line, "not UTF-8; read as Windows-1252"));
+        Ok(WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned())
+    })
+}

@@ -1,0 +1,19 @@
+//! Fused CPU operations on row-major `f32` slices, each with its backward pass.
+//!
+//! SIMD is chosen at run time. No result depends on the number of threads, and no row's result
+//! on the other rows of its batch. `focalis-nn` tests each operation against its composed form.
+//! The functions panic on slices of inconsistent sizes; their callers check shapes.
+
+pub mod adamw;
+pub mod attention;
+pub mod dropout;
+pub mod gelu;
+pub mod layer_norm;
+pub mod linear;
+pub mod lstm;
+mod matrix;
+pub mod quantise;
+pub mod vector;
+
+/// How many values make a piece of element-wise work worth handing to another thread.
+const TASK_SIZE: usize = 1 << 15;

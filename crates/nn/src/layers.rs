@@ -1,0 +1,161 @@
+//! Layers: operations together with their parameters.
+
+use candle_core::{Device, Tensor};
+use focalis_kernels::linear::Packed;
+use focalis_kernels::{lstm, vector};
+
+use crate::{Backend, Error, Init, ModelBuilder, Result, ops};
+
+/// A linear layer with a bias. For inference on the CPU its weight is packed once.
+pub struct Linear(Form);
+
+enum Form {
+    Tensors { weight: Tensor, bias: Tensor, backend: Backend },
+    Packed(Packed),
+}
+
+impl Linear {
+    /// A layer that starts from random weights unless the builder has some.
+    pub fn new(
+        builder: &mut ModelBuilder,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Self> {
+        Self::build(builder, name, [outputs, inputs], [fan_in(inputs), Init::Zeros])
+    }
+
+    /// A layer whose weights must be given.
+    pub(crate) fn given(
+        builder: &mut ModelBuilder,
+        name: &str,
+        inputs: usize,
+        outputs: usize,
+    ) -> Result<Self> {
+        Self::build(builder, name, [outputs, inputs], [Init::Given; 2])
+    }
+
+    fn build(
+        builder: &mut ModelBuilder,
+        name: &str,
+        shape: [usize; 2],
+        init: [Init; 2],
+    ) -> Result<Self> {
+        let weight = builder.tensor(&format!("{name}.weight"), &shape, init[0])?;
+        let bias = builder.tensor(&format!("{name}.bias"), &shape[..1], init[1])?;
+        Ok(Self(match pack(builder, &weight, Some(&bias))? {
+            Some(packed) => Form::Packed(packed),
+            None => Form::Tensors { weight, bias, backend: builder.backend() },
+        }))
+    }
+
+    /// Applies the layer to each row.
+    pub fn forward(&self, input: &Tensor) -> Result<Tensor> {
+        match &self.0 {
+            Form::Tensors { weight, bias, backend } => {
+                Ok(backend.linear(input, weight, Some(bias))?)
+            }
+            Form::Packed(packed) if input.dim(1)? == packed.inputs() => {
+                let output = ops::read(&[input], |input| packed.forward(input[0]))?;
+                Ok(Tensor::from_vec(output, (input.dim(0)?, packed.outputs()), &Device::Cpu)?)
+            }
+            Form::Packed(packed) => {
+                let (found, needed) = (input.dims(), packed.inputs());
+                Err(Error::Weights(format!("a layer of {needed} inputs was given {found:?}")))
+            }
+        }
+    }
+
+    /// [`forward`](Self::forward) on plain rows, for decoding loops. It tracks no gradient.
+    pub fn apply(&self, rows: &[f32]) -> Result<Vec<f32>> {
+        match &self.0 {
+            Form::Packed(packed) => Ok(packed.forward(rows)),
+            Form::Tensors { weight, .. } => {
+                let input = Tensor::from_slice(rows, ((), weight.dim(1)?), &Device::Cpu)?;
+                Ok(self.forward(&input)?.flatten_all()?.to_vec1()?)
+            }
+        }
+    }
+}
+
+/// The variance of PyTorch's default for linear layers.
+fn fan_in(inputs: usize) -> Init {
+    Init::Normal((3.0 * inputs as f32).sqrt().recip())
+}
+
+fn pack(builder: &ModelBuilder, weight: &Tensor, bias: Option<&Tensor>) -> Result<Option<Packed>> {
+    if builder.is_training() || builder.backend() != Backend::Fused {
+        return Ok(None);
+    }
+    let (bias, inputs) = (bias.map(Tensor::to_vec1).transpose()?, weight.dim(1)?);
+    Ok(Some(ops::read(&[weight], |weight| Packed::new(weight[0], bias, inputs))?))
+}
+
+pub(crate) struct LayerNorm {
+    scale: Tensor,
+    shift: Tensor,
+    epsilon: f32,
+    backend: Backend,
+}
+
+impl LayerNorm {
+    pub fn given(
+        builder: &mut ModelBuilder,
+        name: &str,
+        width: usize,
+        epsilon: f32,
+    ) -> Result<Self> {
+        Ok(Self {
+            scale: builder.tensor(&format!("{name}.weight"), &[width], Init::Given)?,
+            shift: builder.tensor(&format!("{name}.bias"), &[width], Init::Given)?,
+            epsilon,
+            backend: builder.backend(),
+        })
+    }
+
+    pub fn forward(&self, input: &Tensor) -> Result<Tensor> {
+        Ok(self.backend.layer_norm(input, &self.scale, &self.shift, self.epsilon)?)
+    }
+}
+
+/// A one-layer LSTM whose state is as wide as its input.
+pub struct Lstm {
+    input: Linear,
+    recurrent: Tensor,
+    packed_recurrent: Option<Packed>,
+    backend: Backend,
+}
+
+impl Lstm {
+    /// An LSTM that starts from random weights unless the builder has some.
+    pub fn new(builder: &mut ModelBuilder, name: &str, width: usize) -> Result<Self> {
+        let input = Linear::new(builder, &format!("{name}.input"), width, 4 * width)?;
+        let recurrent =
+            builder.tensor(&format!("{name}.recurrent"), &[4 * width, width], fan_in(width))?;
+        let packed_recurrent = pack(builder, &recurrent, None)?;
+        Ok(Self { input, recurrent, packed_recurrent, backend: builder.backend() })
+    }
+
+    /// The hidden state at every row of sequences laid end to end.
+    pub fn forward(&self, input: &Tensor, lengths: &[usize]) -> Result<Tensor> {
+        Ok(self.backend.lstm(&self.input.forward(input)?, &self.recurrent, lengths)?)
+    }
+
+    /// Advances many sequences by one step; each argument has one row a sequence.
+    pub fn step(&self, input: &[f32], hidden: &mut [f32], cells: &mut [f32]) -> Result<()> {
+        let width = self.recurrent.dim(1)?;
+        let fed_back = match &self.packed_recurrent {
+            Some(packed) => packed.forward(hidden),
+            None => ops::read(&[&self.recurrent], |weight| {
+                focalis_kernels::linear::forward(hidden, weight[0], None, width)
+            })?,
+        };
+        let mut gates = self.input.apply(input)?;
+        vector::add_scaled(&mut gates, &fed_back, 1.0);
+        let states = cells.chunks_mut(width).zip(hidden.chunks_mut(width));
+        for (gates, (cell, hidden)) in gates.chunks_mut(4 * width).zip(states) {
+            lstm::step(gates, cell, hidden);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,79 @@
+//! The one file from which an interrupted run carries on.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::Run;
+use crate::error::{read_file, write_file};
+use crate::folder::MANIFEST;
+use crate::{AdamW, Error, Precision, Result, Weights};
+
+/// How far a run has come.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Position {
+    fingerprint: u32,
+    pub steps: usize,
+    /// The epochs that are trained and scored.
+    pub epochs: usize,
+    pub best_score: Option<f64>,
+}
+
+pub(super) struct Checkpoint<'a> {
+    run: &'a Run,
+    path: PathBuf,
+    fingerprint: u32,
+    optimiser: &'a AdamW,
+}
+
+impl<'a> Checkpoint<'a> {
+    pub fn new(run: &'a Run, fingerprint: u32, optimiser: &'a AdamW) -> Self {
+        Self { run, path: run.folder.join("checkpoint.safetensors"), fingerprint, optimiser }
+    }
+
+    /// Restores the interrupted run if there is one, and otherwise starts at the beginning.
+    pub fn begin(&self) -> Result<Position> {
+        let folder = &self.run.folder;
+        std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))?;
+        match (self.run.resume, self.path.exists()) {
+            (true, true) => {
+                let bytes = read_file(&self.path)?;
+                self.restore(&bytes).map_err(|cause| Error::file(&self.path, cause))
+            }
+            (false, true) => Err(Error::file(
+                &self.path,
+                "an unfinished run is here; pass --resume, or delete this file",
+            )),
+            (true, false) if folder.join(MANIFEST).exists() => {
+                Err(Error::file(folder, "this run has finished, so there is nothing to resume"))
+            }
+            (_, false) => Ok(Position { fingerprint: self.fingerprint, ..Position::default() }),
+        }
+    }
+
+    pub fn save(&self, position: &Position) -> Result<()> {
+        let state = self.optimiser.state().map(|(name, var)| (name, var.as_detached_tensor()));
+        let note =
+            serde_json::to_string(position).map_err(|cause| Error::file(&self.path, cause))?;
+        write_file(&self.path, &Weights(state.collect()).to_bytes(Precision::F32, Some(note))?)
+    }
+
+    pub fn remove(&self) -> Result<()> {
+        std::fs::remove_file(&self.path).map_err(|cause| Error::file(&self.path, cause))
+    }
+
+    fn restore(&self, bytes: &[u8]) -> Result<Position> {
+        let position = serde_json::from_str::<Position>(&Weights::note(bytes)?.unwrap_or_default());
+        let position =
+            position.map_err(|_| Error::Training("not a checkpoint of this Focalis".into()))?;
+        if position.fingerprint != self.fingerprint {
+            let cause = "it was made with another recipe or other data; repeat the first command, or delete this file";
+            return Err(Error::Training(cause.into()));
+        }
+        let stored = Weights::from_bytes(bytes)?;
+        for (name, variable) in self.optimiser.state() {
+            variable.set(stored.get(&name)?)?;
+        }
+        Ok(position)
+    }
+}

@@ -1,0 +1,142 @@
+//! The decoder under teacher forcing, where all frames are known and only the LSTM is sequential.
+//!
+//! The frames of all sentences form one matrix, and masks keep the sentences apart.
+
+use candle_core::{Device, Tensor};
+use focalis_nn::{Noise, Result, indices, log_softmax, softmax};
+
+use crate::cues;
+use crate::examples::Example;
+use crate::network::Network;
+use crate::trace::{Cursor, Move, trace};
+
+/// Added to a score, it leaves no probability.
+const FORBIDDEN: f32 = -1e4;
+
+/// The gold traces of a batch. Unless noted, a list has one item a frame.
+#[derive(Default)]
+struct Frames {
+    /// The number of frames in each sentence.
+    lengths: Vec<usize>,
+    words: Vec<usize>,
+    phases: Vec<usize>,
+    /// The frame at which the partial mention began.
+    partial_starts: Vec<usize>,
+    /// The frames that end a mention, and so fill the memory.
+    stored: Vec<usize>,
+    /// The part of `stored` that a frame can recall.
+    visible: Vec<std::ops::Range<usize>>,
+    targets: Vec<usize>,
+    /// For each frame and key: zero for a legal move, and the two biases that it gets.
+    legality: Vec<f32>,
+    biases: [Vec<u32>; 2],
+}
+
+impl Frames {
+    fn new(examples: &[&Example], types: usize) -> Self {
+        let keys =
+            1 + types + examples.iter().map(|example| example.sentence.word_count()).sum::<usize>();
+        let (mut frames, mut first_word) = (Self::default(), 0);
+        for example in examples {
+            let length = example.sentence.word_count();
+            let (moves, first_stored) = (trace(length, &example.gold), frames.stored.len());
+            let mut cursor = Cursor::new(length);
+            frames.lengths.push(moves.len());
+            for gold in moves {
+                let frame = frames.words.len();
+                frames.words.push(first_word + cursor.last_word());
+                frames.phases.push(cues::phase(&cursor));
+                frames.partial_starts.push(frame + 1 - cursor.partial().len());
+                frames.visible.push(first_stored..frames.stored.len());
+                frames.targets.push(cues::key_row(gold, types, first_word));
+                frames.legality.resize((frame + 1) * keys, FORBIDDEN);
+                frames.biases.iter_mut().for_each(|biases| biases.resize((frame + 1) * keys, 0));
+                for candidate in cursor.legal_moves(types) {
+                    let cell = frame * keys + cues::key_row(candidate, types, first_word);
+                    frames.legality[cell] = 0.0;
+                    for (biases, bias) in
+                        frames.biases.iter_mut().zip(cues::biases(&cursor, candidate))
+                    {
+                        biases[cell] = bias as u32;
+                    }
+                }
+                if matches!(gold, Move::End(_)) {
+                    frames.stored.push(frame);
+                }
+                cursor.apply(gold);
+            }
+            first_word += length;
+        }
+        frames
+    }
+
+    fn count(&self) -> usize {
+        self.words.len()
+    }
+
+    /// A matrix of one row a frame that forbids what is not `allowed(frame, column)`.
+    fn mask(&self, columns: usize, allowed: impl Fn(usize, usize) -> bool) -> Result<Tensor> {
+        let cell = |at: usize| if allowed(at / columns, at % columns) { 0.0 } else { FORBIDDEN };
+        let cells = Tensor::from_iter((0..self.count() * columns).map(cell), &Device::Cpu)?;
+        Ok(cells.reshape((self.count(), columns))?)
+    }
+}
+
+impl Network {
+    /// The summed negative log-probability of the gold moves.
+    pub fn loss(&self, examples: &[&Example], dropout: f32, noise: &mut Noise) -> Result<Tensor> {
+        let sentences: Vec<_> = examples.iter().map(|example| &example.sentence).collect();
+        let encoded = self.encode(&sentences, dropout, noise)?;
+        let frames = Frames::new(examples, self.types);
+        let rows =
+            |table: &Tensor, rows: &[usize]| table.index_select(&indices(rows.iter().copied())?, 0);
+
+        let inputs = rows(&encoded.words, &frames.words)?;
+        let hidden = self
+            .lstm
+            .forward(&(&inputs + rows(&self.phases, &frames.phases)?)?, &frames.lengths)?;
+        let states = Tensor::cat(&[inputs, hidden], 1)?;
+        let partials = self.pool_partials(&states, &frames)?;
+        let recalled = self.recall(&partials, &frames)?;
+        let queries = self.query.forward(&Tensor::cat(&[states, partials, recalled], 1)?)?;
+        let queries = noise.dropout(self.backend, self.backend.gelu(&queries)?, dropout)?;
+
+        let shape = (frames.count(), encoded.keys.dim(0)?);
+        let products = self.backend.linear(&queries, &encoded.keys, None)?;
+        let legality = Tensor::from_vec(frames.legality, shape, &Device::Cpu)?;
+        let mut scores = ((products * f64::from(self.key_scale()))? + legality)?;
+        let biases = self.biases.forward(&queries)?;
+        for chosen in frames.biases {
+            scores =
+                (scores + biases.gather(&Tensor::from_vec(chosen, shape, &Device::Cpu)?, 1)?)?;
+        }
+        let targets = indices(frames.targets)?.unsqueeze(1)?;
+        Ok(log_softmax(&scores)?.gather(&targets, 1)?.sum_all()?.neg()?)
+    }
+
+    /// For each frame, the attention-weighted sum of the states of its partial mention.
+    fn pool_partials(&self, states: &Tensor, frames: &Frames) -> Result<Tensor> {
+        let scores = self.backend.linear(
+            &self.pool_score,
+            &self.pool_hidden.forward(states)?.tanh()?,
+            None,
+        )?;
+        let inside = |frame, other| (frames.partial_starts[frame]..=frame).contains(&other);
+        self.weighted_sum(&frames.mask(frames.count(), inside)?.broadcast_add(&scores)?, states)
+    }
+
+    /// For each frame, the attention-weighted sum of the empty entry and the mentions before it.
+    fn recall(&self, partials: &Tensor, frames: &Frames) -> Result<Tensor> {
+        let rows = indices([0].into_iter().chain(frames.stored.iter().map(|frame| frame + 1)))?;
+        let memory = Tensor::cat(&[&self.empty_memory, partials], 0)?.index_select(&rows, 0)?;
+        let products = self.backend.linear(partials, &self.memory_key.forward(&memory)?, None)?;
+        let visible =
+            |frame: usize, entry: usize| entry == 0 || frames.visible[frame].contains(&(entry - 1));
+        let mask = frames.mask(1 + frames.stored.len(), visible)?;
+        self.weighted_sum(&((products * f64::from(self.memory_scale()))? + mask)?, &memory)
+    }
+
+    fn weighted_sum(&self, scores: &Tensor, values: &Tensor) -> Result<Tensor> {
+        Ok(self.backend.linear(&softmax(scores)?, &values.t()?, None)?)
+    }
+}
