@@ -59,6 +59,23 @@ impl Document {
             entity.mentions.sort_unstable();
         }
     }
+
+    /// Drops the mentions and entities of other types, keeping the references between them right.
+    pub fn retain_types(&mut self, types: &[String]) {
+        let is_kept = |mention: &Mention| types.contains(&mention.kind);
+        let mut positions = 0..;
+        let moved_to: Vec<Option<usize>> = self
+            .mentions
+            .iter()
+            .map(|m| if is_kept(m) { positions.next() } else { None })
+            .collect();
+        self.mentions.retain(is_kept);
+        self.entities.retain(|entity| types.contains(&entity.kind));
+        for entity in &mut self.entities {
+            entity.mentions =
+                entity.mentions.iter().filter_map(|&old| *moved_to.get(old)?).collect();
+        }
+    }
 }
 
 /// What part of an article a section is.

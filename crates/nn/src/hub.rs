@@ -64,10 +64,12 @@ fn in_python_cache(cache: &Path, name: &str, file: &str) -> Option<PathBuf> {
 }
 
 fn download(url: &str, path: &Path) -> Result<(), ureq::Error> {
+    #[allow(deprecated, reason = "its successor is a large C library, for three public files")]
+    let provider = rustls::crypto::ring::default_provider();
     // The system's certificates, so that an institution's proxy is trusted as it is elsewhere.
     let tls = TlsConfig::builder()
         .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+        .unversioned_rustls_crypto_provider(Arc::new(provider))
         .build();
     let config = ureq::Agent::config_builder()
         .tls_config(tls)

@@ -1,0 +1,62 @@
+use std::io::Write;
+
+use crate::{ids, lexicon, open};
+
+const CLEAN: &str =
+    "id\tname\ttype\tsynonyms\nX:1\tSjögren syndrome\tDisease\tsicca|dry eye, primary\n";
+
+#[test]
+fn a_list_reads_the_same_however_it_was_saved() {
+    let utf16 = "\u{feff}".encode_utf16().chain(CLEAN.encode_utf16()).flat_map(u16::to_le_bytes);
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(CLEAN.as_bytes()).unwrap();
+    let savings: [Vec<u8>; 9] = [
+        CLEAN.into(),
+        format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).into(),
+        CLEAN.replace('\n', "\r").into(),
+        CLEAN.replace('\t', ";").replace("name", " Name ").into(),
+        format!("My terms\n\n{}", CLEAN.replace('\n', "\n\t\t\n")).into(),
+        "synonyms,type,name,id\n\"sicca|dry eye, primary\",Disease,Sjögren syndrome,X:1".into(),
+        encoding_rs::WINDOWS_1252.encode(CLEAN).0.into(),
+        utf16.collect(),
+        gzip.finish().unwrap(),
+    ];
+    for (number, saved) in savings.iter().enumerate() {
+        let lexicon = open("terms", saved).unwrap();
+        let concept = lexicon.concept("X:1").unwrap();
+        assert_eq!((concept.name, concept.kind), ("Sjögren syndrome", "Disease"), "{number}");
+        assert_eq!(ids(&lexicon, "Dry eye primary"), ["X:1"], "{number}");
+    }
+}
+
+#[test]
+fn bare_terms_have_no_id() {
+    let lexicon = open("terms.txt", "gout\n\n  1,2-dichloroethane \n").unwrap();
+    let found = lexicon.lookup("1,2 dichloroethane");
+    assert_eq!((found[0].id, found[0].name, found[0].kind), (None, "1,2-dichloroethane", "Term"));
+}
+
+#[test]
+fn a_preferred_name_outranks_a_synonym() {
+    let lexicon = lexicon(&["X:1;pyrexia;Disease;fever", "X:2;fever;Disease", "X:1;heat;Disease"]);
+    assert_eq!(ids(&lexicon, "Fever"), ["X:2", "X:1"]);
+    assert_eq!(lexicon.lookup("heat")[0].name, "pyrexia");
+}
+
+#[test]
+fn faults_name_file_line_and_cause() {
+    for (name, content, expected) in [
+        ("a.tsv", "", "a.tsv: it has no terms"),
+        ("a.tsv", "id\tname\n", "a.tsv: it has no terms"),
+        ("a.tsv", "code\tlabel\n1\tgout\n", "a.tsv, line 1: it has several columns, but none"),
+        ("a.csv", "code,label\n1,gout\n", "a.csv, line 1: it has several columns, but none"),
+        ("a.csv", "id,name\n1,gout\n\n2,\n", "a.csv, line 4: the row has no name"),
+        ("a.csv", "id,name\n1,gout, acute\n", "a.csv, line 2: the row has 3 cells"),
+        ("a.csv", "id,name\n1,\"gout\n2,flu\n", "a.csv, line 2: a quoted cell does not end"),
+        ("a.txt", "gout\n---\n", "a.txt, line 2: the name \"---\" has no letter or digit"),
+        ("a.obo", "format-version: 1.2\n", "a.obo: it is in an unknown format"),
+    ] {
+        let message = open(name, content).err().unwrap();
+        assert!(message.contains(expected), "{message}");
+    }
+}
