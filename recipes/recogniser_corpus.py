@@ -104,7 +104,9 @@ def carry(
     """Puts each phrase into a short real sentence, in place of a mention of its type."""
     slots: dict[str, list[tuple[Passage, Mention]]] = {kind: [] for kind in TYPES}
     for carrier in carriers:
-        if len(carrier.text) <= LONGEST_CARRIER and all(len(m.spans) == 1 for m in carrier.mentions):
+        if len(carrier.text) <= LONGEST_CARRIER and all(
+            len(m.spans) == 1 for m in carrier.mentions
+        ):
             for slot in carrier.mentions:
                 if carrier.text[slot.end : slot.end + 2] in (".", " i", " w", " a", " o", " d"):
                     slots[slot.kind].append((carrier, slot))
@@ -145,7 +147,9 @@ def main() -> None:
         return fresh
 
     dev = unused(read("bc5cdr", "dev")[:BC5CDR_DEV_KEPT]) + unused(read("biored", "dev"))
-    train = unused(read("bc5cdr", "train") + read("bc5cdr", "dev")) + unused(read("biored", "train"))
+    train = unused(read("bc5cdr", "train") + read("bc5cdr", "dev")) + unused(
+        read("biored", "train")
+    )
     # NCBI Disease marks no chemicals, so it gives names and no sentences.
     named = train + unused(read("ncbi-disease", "train"))
     heads = {name.split()[-1] for name in flat_names(named, "Disease")}

@@ -1,6 +1,7 @@
 //! Why a command failed, and its exit status.
 
 use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 pub type Result<T> = std::result::Result<T, Failure>;
@@ -13,6 +14,8 @@ pub enum Failure {
     Write { target: String, cause: io::Error },
     #[error("cannot start the threads: {0}")]
     Threads(rayon::ThreadPoolBuildError),
+    #[error("{} and {}: {cause}", files[0].display(), files[1].display())]
+    Mismatch { files: [PathBuf; 2], cause: focalis::Mismatch },
     #[error(transparent)]
     Library(focalis::Error),
 }

@@ -4,6 +4,7 @@ mod failure;
 mod input;
 mod messages;
 mod output;
+mod stages;
 mod stream;
 mod training;
 mod verbs;

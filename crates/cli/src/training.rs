@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use focalis::Document;
-use focalis::training::{Progress, Run};
+use focalis::training::{Progress, Run, read_recipe};
 use indicatif::{HumanDuration, ProgressBar};
+use serde::de::DeserializeOwned;
 
 use crate::input::Reading;
 use crate::{Failure, Result, messages};
@@ -28,7 +29,7 @@ pub struct Options {
     out: PathBuf,
     /// A TOML file of settings; the options here override it
     #[arg(long, value_name = "FILE")]
-    pub recipe: Option<PathBuf>,
+    recipe: Option<PathBuf>,
     /// Passes over the data
     #[arg(long, value_name = "N")]
     pub epochs: Option<usize>,
@@ -43,6 +44,12 @@ pub struct Options {
 }
 
 impl Options {
+    /// The settings in the `--recipe` file, or else the defaults.
+    pub fn recipe<R: DeserializeOwned + Default>(&self) -> Result<R> {
+        let stored = self.recipe.as_deref().map(read_recipe).transpose();
+        Ok(stored.map_err(Failure::library)?.unwrap_or_default())
+    }
+
     /// Reads the data, and shows the progress of `train` on it.
     pub fn run<E: Into<focalis::Error>>(
         &self,

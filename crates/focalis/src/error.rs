@@ -13,4 +13,7 @@ pub enum Error {
     /// A model that cannot be loaded, run or trained.
     #[error(transparent)]
     Model(#[from] focalis_nn::Error),
+    /// A lexicon or term list that cannot be read or written.
+    #[error(transparent)]
+    Lexicon(#[from] focalis_lexicon::Error),
 }

@@ -1,11 +1,29 @@
 //! Tells what a biomedical text mentions and what it is about.
+//!
+//! ```
+//! let pipeline = focalis::Pipeline::builder().build()?;
+//! let document = pipeline.annotate_text("Cisplatin caused hearing loss in mice.")?;
+//! let concepts: Vec<_> = document.mentions.iter().filter_map(|m| m.concept.as_deref()).collect();
+//! assert_eq!(concepts, ["MESH:D002945", "MESH:D034381", "NCBITaxon:10090"]);
+//! # Ok::<(), focalis::Error>(())
+//! ```
+//!
+//! Work runs on the current rayon pool. Set the environment variable `CANDLE_NUM_THREADS=1`, as the
+//! `focalis` command does: candle's own threads otherwise compete with that pool.
 
+mod builder;
+mod built_in;
 mod error;
+mod evaluation;
+mod pipeline;
 
+pub use builder::PipelineBuilder;
 pub use error::{Error, Result};
+pub use evaluation::{Evaluation, Mismatch, evaluate};
 pub use focalis_doc::{
     Document, Entity, Heading, Mention, Record, Section, SectionKind, Span, Tally,
 };
+pub use pipeline::Pipeline;
 
 /// Reading and writing files.
 pub mod io {
@@ -13,8 +31,14 @@ pub mod io {
     pub use focalis_formats::{Format, OutputFormat, ReadError, Reader, Writer, printable};
 }
 
+/// Compiling terminologies.
+pub mod lexicon {
+    pub use focalis_lexicon::{Concept, LexiconBuilder};
+}
+
 /// Training recognisers and focus rankers.
 pub mod training {
+    pub use focalis_focus::{Recipe as RankerRecipe, train as train_ranker};
     pub use focalis_nn::read_recipe;
     pub use focalis_nn::training::{Progress, Run};
     pub use focalis_recogniser::{Recipe as RecogniserRecipe, train as train_recogniser};

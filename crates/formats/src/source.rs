@@ -70,8 +70,8 @@ fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
 /// The encoding of an input with no byte-order mark, where its first bytes tell.
 fn unmarked_encoding(head: &[u8]) -> Option<&'static Encoding> {
     match head {
-        [9.., 0, 9.., 0, 9.., 0, ..] => Some(UTF_16LE),
-        [0, 9.., 0, 9.., 0, 9.., ..] => Some(UTF_16BE),
+        [9..=255, 0, 9..=255, 0, 9..=255, 0, ..] => Some(UTF_16LE),
+        [0, 9..=255, 0, 9..=255, 0, 9..=255, ..] => Some(UTF_16BE),
         _ => {
             let declaration = head
                 .trim_ascii_start()

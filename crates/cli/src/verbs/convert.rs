@@ -4,6 +4,7 @@ use clap::Args;
 
 use crate::input::Inputs;
 use crate::output::Destination;
+use crate::stages::Types;
 use crate::{Result, stream};
 
 #[derive(Args)]
@@ -12,10 +13,15 @@ pub struct Convert {
     inputs: Inputs,
     #[command(flatten)]
     destination: Destination,
+    #[command(flatten)]
+    types: Types,
 }
 
 impl Convert {
     pub fn run(self) -> Result<()> {
-        stream::run(self.inputs.records()?, &self.destination, |_| Ok(()))
+        stream::run(self.inputs.records()?, &self.destination, |documents| {
+            self.types.filter(documents);
+            Ok(())
+        })
     }
 }

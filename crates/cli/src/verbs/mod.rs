@@ -1,6 +1,10 @@
 //! One file a verb.
 
+mod annotate;
 mod convert;
+mod eval;
+mod focus;
+mod lexicon;
 mod train;
 
 use clap::Subcommand;
@@ -9,17 +13,31 @@ use crate::Result;
 
 #[derive(Subcommand)]
 pub enum Verb {
+    /// Find mentions, link them to concepts, and rank the entities by focus
+    Annotate(annotate::Annotate),
     /// Read and write only, keeping the input's annotations
     Convert(convert::Convert),
     /// Train a recogniser on annotated documents
     Train(train::Train),
+    /// Score mentions, links and focus against gold
+    Eval(eval::Eval),
+    /// Compile a terminology, or look a name up
+    #[command(subcommand)]
+    Lexicon(lexicon::Lexicon),
+    /// Rank entities by focus, or train a ranker
+    #[command(subcommand)]
+    Focus(focus::Focus),
 }
 
 impl Verb {
     pub fn run(self) -> Result<()> {
         match self {
+            Self::Annotate(verb) => verb.run(),
             Self::Convert(verb) => verb.run(),
             Self::Train(verb) => verb.run(),
+            Self::Eval(verb) => verb.run(),
+            Self::Lexicon(verb) => verb.run(),
+            Self::Focus(verb) => verb.run(),
         }
     }
 }

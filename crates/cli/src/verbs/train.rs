@@ -1,9 +1,9 @@
 //! `focalis train`.
 
 use clap::Args;
-use focalis::training::{RecogniserRecipe, read_recipe, train_recogniser};
+use focalis::training::{RecogniserRecipe, train_recogniser};
 
-use crate::{Failure, Result, training};
+use crate::{Result, training};
 
 #[derive(Args)]
 pub struct Train {
@@ -19,14 +19,7 @@ pub struct Train {
 
 impl Train {
     pub fn run(self) -> Result<()> {
-        let stored = self
-            .options
-            .recipe
-            .as_deref()
-            .map(read_recipe)
-            .transpose()
-            .map_err(Failure::library)?;
-        let mut recipe: RecogniserRecipe = stored.unwrap_or_default();
+        let mut recipe: RecogniserRecipe = self.options.recipe()?;
         recipe.encoder = self.encoder.unwrap_or(recipe.encoder);
         recipe.types = self.types.unwrap_or(recipe.types);
         recipe.epochs = self.options.epochs.unwrap_or(recipe.epochs);

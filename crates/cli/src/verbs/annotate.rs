@@ -1,0 +1,61 @@
+//! `focalis annotate`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use focalis::{Document, Pipeline, Record};
+
+use crate::input::Reading;
+use crate::output::Destination;
+use crate::stages::{Lexicons, Ranking, Types};
+use crate::{Failure, Result, stream};
+
+#[derive(Args)]
+pub struct Annotate {
+    /// Files, perhaps gzipped; - is standard input
+    #[arg(value_name = "INPUT", required_unless_present = "text")]
+    paths: Vec<PathBuf>,
+    /// A string to annotate, in place of files
+    #[arg(long, conflicts_with_all = ["paths", "from"], allow_hyphen_values = true)]
+    text: Option<String>,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    destination: Destination,
+    /// The recogniser: a model folder, default or none
+    #[arg(long, value_name = "NAME|DIR", default_value = "default")]
+    model: PathBuf,
+    #[command(flatten)]
+    lexicons: Lexicons,
+    #[command(flatten)]
+    ranking: Ranking,
+    #[command(flatten)]
+    types: Types,
+}
+
+impl Annotate {
+    pub fn run(self) -> Result<()> {
+        let given =
+            self.text.as_ref().map(|text| Ok(Record::Document(Document::new("text", text))));
+        let records = given.into_iter().chain(self.reading.records(&self.paths)?);
+        let builder = self.lexicons.builder().model(&self.model);
+        let pipeline =
+            builder.focus_model(&self.ranking.focus_model).build().map_err(Failure::library)?;
+        self.check_types(&pipeline)?;
+        stream::run(records, &self.destination, |documents| {
+            pipeline.annotate(documents.iter_mut().map(|document| &mut **document))?;
+            self.types.filter(documents);
+            Ok(())
+        })
+    }
+
+    fn check_types(&self, pipeline: &Pipeline) -> Result<()> {
+        let found = pipeline.types();
+        match self.types.types.iter().find(|kind| !found.contains(&kind.as_str())) {
+            Some(kind) => Err(Failure::WrongCall(format!(
+                "--types: neither the model nor a lexicon finds {kind:?}; they find {found:?}"
+            ))),
+            None => Ok(()),
+        }
+    }
+}

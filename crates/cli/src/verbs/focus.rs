@@ -1,0 +1,68 @@
+//! `focalis focus`.
+
+use std::cell::Cell;
+
+use clap::{Args, Subcommand};
+use focalis::training::{RankerRecipe, train_ranker};
+
+use crate::input::Inputs;
+use crate::output::Destination;
+use crate::stages::{Lexicons, Ranking, Types};
+use crate::{Failure, Result, messages, stream, training};
+
+#[derive(Subcommand)]
+pub enum Focus {
+    /// Rank the entities or mentions that the input already has
+    Rank(Rank),
+    /// Train a ranker on documents whose entities have a "focus" field
+    Train(training::Options),
+}
+
+#[derive(Args)]
+pub struct Rank {
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    ranking: Ranking,
+    #[command(flatten)]
+    lexicons: Lexicons,
+    #[command(flatten)]
+    types: Types,
+}
+
+impl Focus {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Rank(rank) => rank.run(),
+            Self::Train(options) => train(&options),
+        }
+    }
+}
+
+impl Rank {
+    fn run(self) -> Result<()> {
+        let records = self.inputs.records()?;
+        let builder = self.lexicons.builder().focus_model(&self.ranking.focus_model);
+        let pipeline = builder.build().map_err(Failure::library)?;
+        let has_entities = Cell::new(false);
+        stream::run(records, &self.destination, |documents| {
+            pipeline.rank(documents.iter_mut().map(|document| &mut **document))?;
+            has_entities.update(|has| has || documents.iter().any(|d| !d.entities.is_empty()));
+            self.types.filter(documents);
+            Ok(())
+        })?;
+        if !has_entities.get() {
+            messages::warn("the input has no mentions to rank; `focalis annotate` finds them");
+        }
+        Ok(())
+    }
+}
+
+fn train(options: &training::Options) -> Result<()> {
+    let mut recipe: RankerRecipe = options.recipe()?;
+    recipe.epochs = options.epochs.unwrap_or(recipe.epochs);
+    recipe.seed = options.seed.unwrap_or(recipe.seed);
+    options.run(|train, dev, run, report| train_ranker(train, dev, &recipe, run, report))
+}

@@ -1,0 +1,38 @@
+//! What users have stored must keep working. Add a folder for a new format; never change one.
+
+use serde_json::Value;
+
+use crate::{Desk, ROOT};
+
+/// Scores may move in their last digits between processors; nothing else may.
+fn assert_same(found: &Value, expected: &Value) {
+    match (found, expected) {
+        (Value::Array(found), Value::Array(expected)) => {
+            assert_eq!(found.len(), expected.len());
+            found.iter().zip(expected).for_each(|(found, expected)| assert_same(found, expected));
+        }
+        (_, Value::Object(fields)) => {
+            fields.iter().for_each(|(key, value)| assert_same(&found[key], value))
+        }
+        _ => match found.as_f64().zip(expected.as_f64()) {
+            Some((found, expected)) => {
+                assert!((found - expected).abs() < 2e-3, "{found}, {expected}")
+            }
+            None => assert_eq!(found, expected),
+        },
+    }
+}
+
+#[test]
+fn version_1_opens_and_gives_the_same_results() {
+    let (desk, at) = (Desk::new(), "@fixtures/stored-1");
+    let stored =
+        std::fs::read_to_string(format!("{ROOT}/fixtures/stored-1/documents.jsonl")).unwrap();
+    let expected: Vec<Value> =
+        stored.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(desk.run(&format!("convert {at}/documents.jsonl")).lines(), expected);
+    let stages =
+        format!("--model {at}/recogniser --lexicon {at}/terms.lexicon --focus-model {at}/ranker");
+    let found = desk.run(&format!("annotate {at}/documents.jsonl {stages}")).lines();
+    assert_same(&found.into(), &expected.into());
+}
