@@ -12,6 +12,8 @@ pub enum Failure {
     WrongCall(String),
     #[error("{target}: cannot write: {cause}")]
     Write { target: String, cause: io::Error },
+    #[error("{}: {cause}", path.display())]
+    Ids { path: PathBuf, cause: String },
     #[error("cannot start the threads: {0}")]
     Threads(rayon::ThreadPoolBuildError),
     #[error("{} and {}: {cause}", files[0].display(), files[1].display())]

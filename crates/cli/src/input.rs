@@ -1,19 +1,17 @@
-//! The inputs that a command names.
+//! The options that say what to read, and how.
 
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use focalis::io::{Format, ReadError, Reader};
+use focalis::io::{Format, ReadOptions, Reader};
 use focalis::{Document, Record};
 
+use crate::intake::Intake;
 use crate::{Failure, Result, messages};
-
-/// More warnings than this about one input are only counted.
-const WARNINGS_SHOWN: usize = 20;
 
 #[derive(Args)]
 pub struct Inputs {
-    /// Files, perhaps gzipped; - is standard input
+    /// Files, folders or archives; - is standard input
     #[arg(value_name = "INPUT", required = true)]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -21,84 +19,86 @@ pub struct Inputs {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Reading")]
 pub struct Reading {
-    /// The input format: jsonl, pubmed, jats or text [default: by content]
+    /// The input format: jsonl, json, pubmed, medline, jats, bioc-xml, bioc-json, pubtator, brat,
+    /// conll, csv, tsv, ris, text, inline, w2ner, share or knowtator [default: by content]
     #[arg(long, value_name = "FORMAT")]
     from: Option<Format>,
+    /// The column of a table, or field of JSON, that holds the id [default: a guess]
+    #[arg(long, value_name = "NAME")]
+    id_column: Option<String>,
+    /// The column or field that holds the text; repeat it to join several [default: title,
+    /// abstract and text]
+    #[arg(long, value_name = "NAME")]
+    text_column: Vec<String>,
+    /// Read only the documents whose ids this file lists, one a line
+    #[arg(long, value_name = "FILE")]
+    ids: Option<PathBuf>,
+    /// Rename the type A to B; it may be repeated
+    #[arg(long, value_name = "A=B", value_delimiter = ',', value_parser = renaming)]
+    map_type: Vec<(String, String)>,
+    /// Report a bad record or file and go on, in place of stopping
+    #[arg(long)]
+    skip_bad: bool,
+}
+
+fn renaming(pair: &str) -> std::result::Result<(String, String), &'static str> {
+    let names = pair.split_once('=').filter(|(old, new)| !old.is_empty() && !new.is_empty());
+    names.map(|(old, new)| (old.into(), new.into())).ok_or("write it as OLD=NEW")
 }
 
 impl Inputs {
-    pub fn records(&self) -> Result<impl Iterator<Item = Result<Record>>> {
+    pub fn records(&self) -> Result<Intake> {
         self.reading.records(&self.paths)
     }
 }
 
 impl Reading {
-    /// The records of all the files in turn. A missing file is found before any work is done.
-    pub fn records(&self, paths: &[PathBuf]) -> Result<impl Iterator<Item = Result<Record>>> {
-        if let Some(missing) = paths.iter().find(|path| !is_standard_input(path) && !path.exists())
-        {
-            self.open(missing).map_err(Failure::library)?;
-        }
-        let of_file = |path: &PathBuf| -> Box<dyn Iterator<Item = _>> {
-            match self.open(path) {
-                Ok(reader) => Box::new(with_warnings(reader, path.clone())),
-                Err(error) => Box::new(std::iter::once(Err(error))),
-            }
-        };
-        Ok(paths.iter().flat_map(of_file).map(|record| record.map_err(Failure::library)))
+    /// The records of all the inputs in turn. A missing one is found before any work is done.
+    pub fn records(&self, paths: &[PathBuf]) -> Result<Intake> {
+        let mut options = ReadOptions::default();
+        options.format = self.from;
+        options.id_column.clone_from(&self.id_column);
+        options.text_columns.clone_from(&self.text_column);
+        options.type_names.extend(self.map_type.iter().cloned());
+        let ids = self.ids.as_deref().map(read_ids).transpose()?;
+        Ok(Intake::new(Reader::open(paths, options).map_err(Failure::library)?, self.skip_bad, ids))
     }
 
     /// All documents in memory, without the deletions.
     pub fn documents(&self, paths: &[PathBuf]) -> Result<Vec<Document>> {
-        let documents = self.records(paths)?.filter_map(|record| match record {
-            Ok(Record::Document(document)) => Some(Ok(document)),
-            Ok(Record::Deletion(_)) => None,
-            Err(failure) => Some(Err(failure)),
-        });
-        documents.collect()
-    }
-
-    fn open(&self, path: &Path) -> std::result::Result<Reader, ReadError> {
-        if is_standard_input(path) {
-            Reader::new(std::io::stdin(), "stdin", self.from)
-        } else {
-            Reader::open(path, self.from)
+        let (mut records, mut documents) = (self.records(paths)?, Vec::new());
+        for record in &mut records {
+            if let Record::Document(document) = record? {
+                documents.push(document);
+            }
         }
+        if let skipped @ 1.. = records.finish().skipped {
+            messages::say(format_args!("read {}, skipped {skipped}", documents.len() + skipped));
+        }
+        Ok(documents)
     }
 }
 
-fn is_standard_input(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-fn with_warnings(
-    mut reader: Reader,
-    path: PathBuf,
-) -> impl Iterator<Item = std::result::Result<Record, ReadError>> {
-    let (mut warnings, mut records) = (0, 0);
-    std::iter::from_fn(move || {
-        let record = reader.next();
-        for warning in reader.take_warnings() {
-            warnings += 1;
-            if warnings <= WARNINGS_SHOWN {
-                messages::warn(warning);
-            }
+/// Read as plain text, so that any encoding does.
+fn read_ids(path: &Path) -> Result<Vec<String>> {
+    let mut options = ReadOptions::default();
+    options.format = Some(Format::Text);
+    let mut ids = Vec::new();
+    for record in Reader::open([path], options).map_err(Failure::library)? {
+        if let Record::Document(list) = record.map_err(Failure::library)? {
+            ids.extend(
+                list.text
+                    .split(['\n', '\r'])
+                    .map(str::trim)
+                    .filter(|id| !id.is_empty())
+                    .map(String::from),
+            );
         }
-        match record {
-            Some(_) => records += 1,
-            None if records == 0 => {
-                messages::warn(format_args!("{}: it holds no records", path.display()))
-            }
-            None if warnings > WARNINGS_SHOWN => {
-                messages::warn(format_args!(
-                    "{}: {} more warnings",
-                    path.display(),
-                    warnings - WARNINGS_SHOWN
-                ));
-            }
-            None => {}
-        }
-        record
-    })
+    }
+    match ids.is_empty() {
+        true => Err(Failure::Ids { path: path.to_owned(), cause: "it lists no id".into() }),
+        false => Ok(ids),
+    }
 }

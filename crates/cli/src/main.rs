@@ -2,10 +2,12 @@
 
 mod failure;
 mod input;
+mod intake;
 mod messages;
 mod output;
 mod stages;
 mod stream;
+mod terminal;
 mod training;
 mod verbs;
 
@@ -27,7 +29,7 @@ struct Command {
     #[command(subcommand)]
     verb: verbs::Verb,
     /// The number of threads [default: all cores]
-    #[arg(long, global = true, value_name = "N", display_order = 100)]
+    #[arg(long, global = true, value_name = "N", display_order = 100, help_heading = None::<&str>)]
     threads: Option<NonZeroUsize>,
 }
 

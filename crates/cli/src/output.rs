@@ -1,81 +1,92 @@
 //! Where results go, and in which format.
 
-use std::fs::File;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anstream::AutoStream;
 use clap::Args;
 use focalis::Record;
-use focalis::io::{AtomicFile, OutputFormat, Writer};
+use focalis::io::{OutputFormat, Table, Writer};
 
+use crate::terminal::Terminal;
 use crate::{Failure, Result, messages};
 
 const STANDARD_OUTPUT: &str = "standard output";
 
 #[derive(Args)]
+#[command(next_help_heading = "Writing")]
 pub struct Destination {
-    /// The file to write; it appears only once it is whole [default: standard output]
+    /// The file to write, or for brat the folder; it appears only once it is whole [default:
+    /// standard output]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// The output format: jsonl or view [default: by the ending of -o; else view in a terminal and jsonl in a pipe]
+    /// The output format: jsonl, json, bioc-xml, bioc-json, pubtator, brat, conll, csv, tsv or view
+    /// [default: by the ending of -o; else view in a terminal and jsonl in a pipe]
     #[arg(long, value_name = "FORMAT")]
     to: Option<OutputFormat>,
-}
-
-enum Sink {
-    Stream(Box<dyn Write>),
-    File(AtomicFile),
+    /// The rows of csv and tsv: entities, mentions or concepts [default: entities]
+    #[arg(long, value_name = "ROWS")]
+    table: Option<Table>,
 }
 
 pub struct Output {
-    writer: Writer<BufWriter<Sink>>,
+    writer: Writer<'static>,
     target: String,
 }
 
 impl Destination {
     pub fn open(&self) -> Result<Output> {
-        let Some(path) = self.output.as_deref().filter(|&path| path != Path::new("-")) else {
-            let fallback =
-                if io::stdout().is_terminal() { OutputFormat::View } else { OutputFormat::Jsonl };
-            let format = self.to.unwrap_or(fallback);
-            let stream: Box<dyn Write> = match format {
-                OutputFormat::View => Box::new(AutoStream::auto(io::stdout())),
-                _ => Box::new(io::stdout()),
-            };
-            return Ok(Output::new(Sink::Stream(stream), format, STANDARD_OUTPUT.into()));
+        let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
+        let format = self.format(path)?;
+        let target = path.map_or(STANDARD_OUTPUT.into(), |path| path.display().to_string());
+        let writer = match (path, format) {
+            (Some(_), OutputFormat::View) => {
+                return wrong("the view goes to standard output only; leave out -o");
+            }
+            (None, OutputFormat::Brat) => {
+                return wrong("brat is a folder of files; name it with -o");
+            }
+            (Some(path), _) => Writer::create(path, format),
+            (None, OutputFormat::View) => Writer::new(AutoStream::auto(io::stdout()), format),
+            (None, _) if io::stdout().is_terminal() => Writer::new(Terminal::default(), format),
+            (None, _) => Writer::new(io::stdout(), format),
         };
-        let target = path.display().to_string();
-        if self.to == Some(OutputFormat::View) {
-            return Err(Failure::WrongCall(
-                "the view goes to standard output only; leave out -o".into(),
-            ));
-        }
-        let format = self.to.or_else(|| OutputFormat::of_path(path)).ok_or_else(|| {
-            Failure::WrongCall(format!(
-                "{target}: its ending names no format that can be written; use .jsonl, or --to"
-            ))
-        })?;
-        match open_file(path) {
-            Ok(sink) => Ok(Output::new(sink, format, target)),
+        match writer {
+            Ok(writer) => Ok(Output { writer, target }),
             Err(cause) => Err(Failure::Write { target, cause }),
         }
     }
+
+    fn format(&self, path: Option<&Path>) -> Result<OutputFormat> {
+        let format = match (self.to, path, self.table) {
+            (Some(format), ..) => format,
+            (None, Some(path), _) => match OutputFormat::of_path(path) {
+                Some(format) => format,
+                None => {
+                    let path = path.display();
+                    return wrong(&format!(
+                        "{path}: its ending names no format that can be written; use .jsonl, or --to"
+                    ));
+                }
+            },
+            (None, None, Some(table)) => OutputFormat::Csv(table),
+            (None, None, None) if io::stdout().is_terminal() => OutputFormat::View,
+            (None, None, None) => OutputFormat::Jsonl,
+        };
+        match (format, self.table) {
+            (_, None) => Ok(format),
+            (OutputFormat::Csv(_), Some(table)) => Ok(OutputFormat::Csv(table)),
+            (OutputFormat::Tsv(_), Some(table)) => Ok(OutputFormat::Tsv(table)),
+            (_, Some(_)) => wrong("--table goes with the formats csv and tsv"),
+        }
+    }
 }
 
-fn open_file(path: &Path) -> io::Result<Sink> {
-    // A device or a named pipe must be written to, not replaced.
-    if path.metadata().is_ok_and(|existing| !existing.is_file()) {
-        return Ok(Sink::Stream(Box::new(File::create(path)?)));
-    }
-    Ok(Sink::File(AtomicFile::create(path)?))
+fn wrong<T>(message: &str) -> Result<T> {
+    Err(Failure::WrongCall(message.into()))
 }
 
 impl Output {
-    fn new(sink: Sink, format: OutputFormat, target: String) -> Self {
-        Self { writer: Writer::new(BufWriter::with_capacity(1 << 16, sink), format), target }
-    }
-
     pub fn write(&mut self, records: &[Record]) -> Result<()> {
         let written = messages::without_bar(|| {
             records.iter().try_for_each(|record| self.writer.write(record))?;
@@ -84,32 +95,14 @@ impl Output {
         written.map_err(|cause| Failure::Write { target: self.target.clone(), cause })
     }
 
+    /// Ends the output, and says what its format had no place for.
     pub fn finish(self) -> Result<()> {
-        let sink = self.writer.finish().and_then(|buffered| Ok(buffered.into_inner()?));
-        let committed = sink.and_then(|sink| match sink {
-            Sink::File(file) => file.commit(),
-            Sink::Stream(_) => Ok(()),
-        });
-        committed.map_err(|cause| Failure::Write { target: self.target, cause })
-    }
-}
-
-impl Sink {
-    fn inner(&mut self) -> &mut dyn Write {
-        match self {
-            Self::Stream(stream) => stream,
-            Self::File(file) => file,
+        let losses =
+            self.writer.finish().map_err(|cause| Failure::Write { target: self.target, cause })?;
+        for (loss, count) in losses {
+            messages::warn(format_args!("{loss} in this format: {count}"));
         }
-    }
-}
-
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.inner().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.inner().flush()
+        Ok(())
     }
 }
 
@@ -117,4 +110,14 @@ impl Write for Sink {
 pub fn print(report: &str) -> Result<()> {
     let written = writeln!(io::stdout(), "{}", focalis::io::printable(report));
     written.map_err(|cause| Failure::Write { target: STANDARD_OUTPUT.into(), cause })
+}
+
+/// Writes JSON to standard output, with JSON's own escapes for what a terminal would obey.
+pub fn print_json(value: &serde_json::Value) -> Result<()> {
+    let escape =
+        |c: char| match focalis::io::printable(c.encode_utf8(&mut [0; 4])).len() > c.len_utf8() {
+            true => format!("\\u{:04x}", u32::from(c)),
+            false => c.into(),
+        };
+    print(&value.to_string().chars().map(escape).collect::<String>())
 }

@@ -2,6 +2,7 @@
 
 use focalis::{Document, Record};
 
+use crate::intake::{Counts, Intake};
 use crate::output::Destination;
 use crate::{Failure, Result, messages};
 
@@ -13,7 +14,7 @@ const RECORD_BYTES: usize = 256;
 
 /// Runs `stage` on every document, keeps the order, and ends with the closing count.
 pub fn run(
-    mut records: impl Iterator<Item = Result<Record>>,
+    mut records: Intake,
     destination: &Destination,
     stage: impl Fn(&mut [&mut Document]) -> focalis::Result<()>,
 ) -> Result<()> {
@@ -35,10 +36,11 @@ pub fn run(
     }
     drop(bar);
     output.finish()?;
-    // A bad record stops the run, so none is ever skipped.
+    let Counts { skipped, warnings } = records.finish();
+    let read = written + deleted + skipped;
+    let warnings = if warnings > 0 { format!(", warnings {warnings}") } else { String::new() };
     messages::say(format_args!(
-        "read {}, written {written}, deleted {deleted}, skipped 0",
-        written + deleted
+        "read {read}, written {written}, deleted {deleted}, skipped {skipped}{warnings}"
     ));
     Ok(())
 }

@@ -37,8 +37,8 @@ impl Document {
     /// Checks every offset and reference, then sorts sections, fragments and mentions and takes
     /// each mention's text from its spans.
     ///
-    /// Returns how many mentions had quoted other words than their spans cover.
-    pub fn canonicalise(&mut self) -> Result<usize, InvalidDocument> {
+    /// Returns the old and new text of each mention that had quoted other words than its spans cover.
+    pub fn canonicalise(&mut self) -> Result<Vec<(String, String)>, InvalidDocument> {
         let text = IndexedText::new(&self.text);
         let length = text.char_count();
         for (index, section) in self.sections.iter().enumerate() {
@@ -47,7 +47,7 @@ impl Document {
                 return Err(InvalidDocument::Span { part: "section", index, span, length });
             }
         }
-        let mut misquoted = 0;
+        let mut misquoted = Vec::new();
         for (index, mention) in self.mentions.iter_mut().enumerate() {
             if mention.spans.is_empty() {
                 return Err(InvalidDocument::NoSpans(index));
@@ -58,7 +58,7 @@ impl Document {
             mention.spans = text.merge(std::mem::take(&mut mention.spans));
             let quoted = std::mem::replace(&mut mention.text, text.join(&mention.spans));
             let same = quoted.split_whitespace().eq(mention.text.split_whitespace());
-            misquoted += usize::from(!quoted.is_empty() && !same);
+            misquoted.extend((!quoted.is_empty() && !same).then(|| (quoted, mention.text.clone())));
         }
         let count = self.mentions.len();
         for (entity, listed) in self.entities.iter().enumerate() {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{IndexedText, Span};
+use crate::{IndexedText, Relation, Span};
 
 /// One item of an input or output stream.
 #[derive(Clone, Debug, PartialEq)]
@@ -30,6 +30,9 @@ pub struct Document {
     pub mentions: Vec<Mention>,
     /// Sorted by falling score, then by first mention.
     pub entities: Vec<Entity>,
+    /// What an annotated input said about its mentions or concepts. No stage adds any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub relations: Vec<Relation>,
     /// The headings that came with the record: the gold standard for focus, never a model's input.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub indexing: Vec<Heading>,
@@ -93,6 +96,13 @@ pub enum SectionKind {
     Caption,
     Table,
     Other,
+}
+
+impl SectionKind {
+    /// Its name in JSON.
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
 }
 
 /// A part of a document's text.
@@ -161,6 +171,17 @@ impl Mention {
             concepts: Vec::new(),
             other: Map::new(),
         }
+    }
+
+    /// Its ids, from `concept` or `concepts`.
+    pub fn concept_ids(&self) -> impl Iterator<Item = &str> {
+        self.concept.iter().chain(&self.concepts).map(String::as_str)
+    }
+
+    /// Sets `concept`, or `concepts` if there are several.
+    pub fn set_concept_ids(&mut self, mut ids: Vec<String>) {
+        self.concept = if ids.len() == 1 { ids.pop() } else { None };
+        self.concepts = ids;
     }
 
     /// Whether it has a gap.

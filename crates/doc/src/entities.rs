@@ -17,8 +17,7 @@ impl Document {
         let mut positions = HashMap::new();
         self.entities.clear();
         for (index, mention) in self.mentions.iter().enumerate() {
-            let concepts = mention.concept.iter().chain(&mention.concepts);
-            let mut keys: Vec<_> = concepts.map(|id| Key::Concept(id)).collect();
+            let mut keys: Vec<_> = mention.concept_ids().map(Key::Concept).collect();
             if keys.is_empty() {
                 keys.push(Key::Unlinked { kind: &mention.kind, folded: fold(&mention.text) });
             }

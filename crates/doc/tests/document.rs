@@ -15,7 +15,7 @@ fn canonical_form_sorts_merges_and_keeps_references() {
             {"type": "Disease", "spans": [[20, 27], [12, 19]], "note": "kept"},
             {"type": "Disease", "spans": [[2, 7], [20, 27]], "text": "kidney failure"}],
         "entities": [{"name": "liver", "type": "Disease", "mentions": [0]}]}));
-    assert_eq!(found.canonicalise(), Ok(1));
+    assert_eq!(found.canonicalise(), Ok(vec![("kidney failure".into(), "renal failure".into())]));
     assert_eq!(
         serde_json::to_value(&found.mentions).unwrap(),
         json!([

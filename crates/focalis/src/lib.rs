@@ -15,20 +15,24 @@ mod builder;
 mod built_in;
 mod error;
 mod evaluation;
+mod inspection;
 mod pipeline;
 
 pub use builder::PipelineBuilder;
 pub use error::{Error, Result};
 pub use evaluation::{Evaluation, Mismatch, evaluate};
 pub use focalis_doc::{
-    Document, Entity, Heading, Mention, Record, Section, SectionKind, Span, Tally,
+    Argument, Document, Entity, Heading, Mention, Record, Relation, Section, SectionKind, Span,
+    Tally,
 };
+pub use inspection::{Doubt, Inspection, Shapes};
 pub use pipeline::Pipeline;
 
 /// Reading and writing files.
 pub mod io {
-    pub use focalis_doc::AtomicFile;
-    pub use focalis_formats::{Format, OutputFormat, ReadError, Reader, Writer, printable};
+    pub use focalis_formats::{
+        Format, Loss, OutputFormat, ReadError, ReadOptions, Reader, Table, Writer, printable,
+    };
 }
 
 /// Compiling terminologies.

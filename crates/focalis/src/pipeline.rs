@@ -31,7 +31,7 @@ impl Pipeline {
         types.into_iter().map(String::as_str).collect()
     }
 
-    /// Replaces the mentions and entities of each document. Many at once keep all cores busy.
+    /// Replaces the annotations of each document. Many at once keep all cores busy.
     pub fn annotate<'a>(
         &self,
         documents: impl IntoIterator<Item = &'a mut Document>,
@@ -45,6 +45,7 @@ impl Pipeline {
         documents.into_par_iter().zip(mentions).try_for_each(|(document, mentions)| {
             document.mentions = mentions;
             document.entities.clear();
+            document.relations.clear();
             self.linker.annotate(document);
             self.rank_one(document)
         })

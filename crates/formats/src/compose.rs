@@ -11,18 +11,35 @@ pub(crate) struct Composer {
 impl Composer {
     /// Adds a section on a new line, unless its text is empty.
     pub fn push(&mut self, kind: SectionKind, heading: Option<String>, text: &str) {
+        self.push_after("\n", kind, heading, text);
+    }
+
+    pub fn push_after(
+        &mut self,
+        gap: &str,
+        kind: SectionKind,
+        heading: Option<String>,
+        text: &str,
+    ) {
+        if let Some(span) = self.push_text(gap, text) {
+            let heading = heading.filter(|heading| !heading.is_empty());
+            self.document.sections.push(Section::new(kind, heading, span));
+        }
+    }
+
+    /// Adds text that is no section; `gap` parts it from any text before.
+    pub fn push_text(&mut self, gap: &str, text: &str) -> Option<Span> {
         if text.is_empty() {
-            return;
+            return None;
         }
         if self.length > 0 {
-            self.document.text.push('\n');
-            self.length += 1;
+            self.document.text.push_str(gap);
+            self.length += gap.len();
         }
         let start = self.length;
         self.document.text.push_str(text);
         self.length += text.chars().count();
-        let heading = heading.filter(|heading| !heading.is_empty());
-        self.document.sections.push(Section::new(kind, heading, Span::new(start, self.length)));
+        Some(Span::new(start, self.length))
     }
 
     pub fn finish(self) -> Document {

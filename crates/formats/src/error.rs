@@ -1,5 +1,6 @@
 //! Faults in an input.
 
+use std::fmt::Display;
 use std::io;
 
 /// An input that cannot be read, with the place and the cause.
@@ -13,6 +14,17 @@ pub struct ReadError {
     pub line: Option<usize>,
     /// What is wrong.
     pub cause: String,
+    /// Whether the rest of that input is lost with it, and not just one record.
+    pub ends_input: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Reach {
+    /// Reading can go on with the next record.
+    Record,
+    Input,
+    /// The input is no document at all, which is no fault in a folder or an archive.
+    Foreign,
 }
 
 /// A [`ReadError`] that does not know its input's name yet.
@@ -20,19 +32,30 @@ pub struct ReadError {
 pub(crate) struct Fault {
     pub line: Option<usize>,
     pub cause: String,
+    pub reach: Reach,
 }
 
 impl Fault {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { line: None, cause: cause.into() }
+        Self { line: None, cause: cause.into(), reach: Reach::Input }
     }
 
     pub fn at(line: usize, cause: impl Into<String>) -> Self {
-        Self { line: Some(line), cause: cause.into() }
+        Self { line: Some(line), cause: cause.into(), reach: Reach::Input }
     }
 
-    pub fn in_input(self, input: &str) -> ReadError {
-        ReadError { input: input.to_owned(), line: self.line, cause: self.cause }
+    /// A fault that spoils one record only.
+    pub fn in_record(line: usize, cause: impl Into<String>) -> Self {
+        Self { reach: Reach::Record, ..Self::at(line, cause) }
+    }
+
+    pub fn foreign(cause: impl Into<String>) -> Self {
+        Self { reach: Reach::Foreign, ..Self::new(cause) }
+    }
+
+    pub fn in_input(self, input: impl Display) -> ReadError {
+        let Self { line, cause, reach } = self;
+        ReadError { input: input.to_string(), line, cause, ends_input: reach != Reach::Record }
     }
 }
 
@@ -50,5 +73,13 @@ pub(crate) fn describe(error: &io::Error) -> String {
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
         Self::new(describe(&error))
+    }
+}
+
+/// The start of a text, to quote in a message.
+pub(crate) fn excerpt(text: &str) -> String {
+    match text.char_indices().nth(80) {
+        Some((end, _)) => format!("{:?}…", &text[..end]),
+        None => format!("{text:?}"),
     }
 }

@@ -2,22 +2,28 @@
 //!
 //! No reader touches the network or opens an external entity.
 
+mod annotations;
+mod bioc;
+mod brat;
 mod compose;
-mod detect;
+mod conll;
 mod error;
 mod format;
+mod input;
 mod jats;
-mod jsonl;
+mod json;
+mod knowtator;
+mod output;
 mod pubmed;
-mod reader;
-mod source;
+mod pubtator;
+mod share;
+mod table;
+mod tagged;
 mod text;
-mod view;
-mod writer;
+mod tokenised;
 mod xml;
 
 pub use error::ReadError;
-pub use format::Format;
-pub use reader::Reader;
-pub use view::printable;
-pub use writer::{OutputFormat, Writer};
+pub use format::{Format, OutputFormat, Table};
+pub use input::{ReadOptions, Reader};
+pub use output::{Loss, Writer, printable};

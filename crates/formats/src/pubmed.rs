@@ -16,7 +16,19 @@ pub(crate) const LAYOUT: Layout = Layout {
         "DeleteCitation",
         "DeleteDocument",
     ],
-    convert,
+    unread: &[
+        "AuthorList",
+        "CommentsCorrectionsList",
+        "GrantList",
+        "History",
+        "InvestigatorList",
+        "KeywordList",
+        "MedlineJournalInfo",
+        "PublicationTypeList",
+        "ReferenceList",
+    ],
+    convert: |record, _| Ok(convert(record)),
+    ..Layout::NONE
 };
 
 fn convert(record: &Element) -> Vec<Record> {

@@ -6,20 +6,21 @@ use encoding_rs::WINDOWS_1252;
 use focalis_doc::{Document, Record};
 
 use crate::error::Fault;
-use crate::reader::Parser;
-use crate::source::Source;
+use crate::input::{Parser, Source};
 
 pub(crate) struct WholeFile(pub Option<Source>);
 
 impl Parser for WholeFile {
     fn next_record(&mut self, warnings: &mut Vec<Fault>) -> Result<Option<Record>, Fault> {
-        let Some(mut source) = self.0.take() else {
-            return Ok(None);
-        };
-        let mut bytes = Vec::new();
-        source.read_to_end(&mut bytes).map_err(|error| source.fault(&error))?;
-        Ok(Some(Record::Document(Document::new("", decode(bytes, 1, warnings)?))))
+        let text = self.0.take().map(|source| read_all(source, warnings)).transpose()?;
+        Ok(text.map(|text| Record::Document(Document::new("", text))))
     }
+}
+
+pub(crate) fn read_all(mut source: Source, warnings: &mut Vec<Fault>) -> Result<String, Fault> {
+    let mut bytes = Vec::new();
+    source.read_to_end(&mut bytes).map_err(|error| source.fault(&error))?;
+    decode(bytes, 1, warnings)
 }
 
 /// Decodes UTF-8, or else Windows-1252 with a warning. `bytes` begin on `first_line`.

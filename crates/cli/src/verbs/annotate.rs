@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use focalis::{Document, Pipeline, Record};
+use focalis::{Document, Pipeline};
 
 use crate::input::Reading;
 use crate::output::Destination;
@@ -12,16 +12,12 @@ use crate::{Failure, Result, stream};
 
 #[derive(Args)]
 pub struct Annotate {
-    /// Files, perhaps gzipped; - is standard input
+    /// Files, folders or archives; - is standard input
     #[arg(value_name = "INPUT", required_unless_present = "text")]
     paths: Vec<PathBuf>,
     /// A string to annotate, in place of files
-    #[arg(long, conflicts_with_all = ["paths", "from"], allow_hyphen_values = true)]
+    #[arg(long, conflicts_with_all = ["paths", "Reading"], allow_hyphen_values = true)]
     text: Option<String>,
-    #[command(flatten)]
-    reading: Reading,
-    #[command(flatten)]
-    destination: Destination,
     /// The recogniser: a model folder, default or none
     #[arg(long, value_name = "NAME|DIR", default_value = "default")]
     model: PathBuf,
@@ -31,13 +27,16 @@ pub struct Annotate {
     ranking: Ranking,
     #[command(flatten)]
     types: Types,
+    #[command(flatten)]
+    reading: Reading,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 impl Annotate {
     pub fn run(self) -> Result<()> {
-        let given =
-            self.text.as_ref().map(|text| Ok(Record::Document(Document::new("text", text))));
-        let records = given.into_iter().chain(self.reading.records(&self.paths)?);
+        let mut records = self.reading.records(&self.paths)?;
+        records.given = self.text.as_ref().map(|text| Document::new("text", text));
         let builder = self.lexicons.builder().model(&self.model);
         let pipeline =
             builder.focus_model(&self.ranking.focus_model).build().map_err(Failure::library)?;

@@ -10,11 +10,11 @@ use crate::{Result, stream};
 #[derive(Args)]
 pub struct Convert {
     #[command(flatten)]
+    types: Types,
+    #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
     destination: Destination,
-    #[command(flatten)]
-    types: Types,
 }
 
 impl Convert {

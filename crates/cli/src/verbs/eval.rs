@@ -33,7 +33,11 @@ impl Eval {
         for kind in self.types.iter().filter(|&kind| !scores.by_type.contains_key(kind)) {
             messages::warn(format_args!("neither file has a mention of type {kind:?}"));
         }
-        output::print(&if self.json { to_json(&scores).to_string() } else { to_table(&scores) })
+        if self.json {
+            output::print_json(&to_json(&scores))
+        } else {
+            output::print(&to_table(&scores))
+        }
     }
 }
 

@@ -21,15 +21,15 @@ pub enum Focus {
 #[derive(Args)]
 pub struct Rank {
     #[command(flatten)]
-    inputs: Inputs,
-    #[command(flatten)]
-    destination: Destination,
-    #[command(flatten)]
     ranking: Ranking,
     #[command(flatten)]
     lexicons: Lexicons,
     #[command(flatten)]
     types: Types,
+    #[command(flatten)]
+    inputs: Inputs,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 impl Focus {

@@ -4,6 +4,7 @@ mod annotate;
 mod convert;
 mod eval;
 mod focus;
+mod inspect;
 mod lexicon;
 mod train;
 
@@ -17,6 +18,8 @@ pub enum Verb {
     Annotate(annotate::Annotate),
     /// Read and write only, keeping the input's annotations
     Convert(convert::Convert),
+    /// Count mentions by type and shape, and list every doubtful annotation
+    Inspect(inspect::Inspect),
     /// Train a recogniser on annotated documents
     Train(train::Train),
     /// Score mentions, links and focus against gold
@@ -34,6 +37,7 @@ impl Verb {
         match self {
             Self::Annotate(verb) => verb.run(),
             Self::Convert(verb) => verb.run(),
+            Self::Inspect(verb) => verb.run(),
             Self::Train(verb) => verb.run(),
             Self::Eval(verb) => verb.run(),
             Self::Lexicon(verb) => verb.run(),

@@ -7,14 +7,14 @@ use crate::{Result, training};
 
 #[derive(Args)]
 pub struct Train {
-    #[command(flatten)]
-    options: training::Options,
     /// A BERT checkpoint: a folder, or a Hugging Face name [default: sentence-transformers/all-MiniLM-L6-v2]
     #[arg(long, value_name = "NAME|DIR")]
     encoder: Option<String>,
     /// The types to learn [default: all in the training data]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     types: Option<Vec<String>>,
+    #[command(flatten)]
+    options: training::Options,
 }
 
 impl Train {

@@ -2,6 +2,7 @@
 
 mod annotate;
 mod bad_input;
+mod convert;
 mod eval;
 mod stored;
 mod training;

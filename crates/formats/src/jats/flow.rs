@@ -8,17 +8,8 @@ use crate::compose::Composer;
 use crate::xml::{Element, Line, Node};
 
 /// Parts that are not about the article's subject.
-const LEFT_OUT: [&str; 9] = [
-    "ref-list",
-    "ack",
-    "permissions",
-    "sec-meta",
-    "front",
-    "front-stub",
-    "kwd-group",
-    "bio",
-    "contrib-group",
-];
+const LEFT_OUT: [&str; 8] =
+    ["ack", "permissions", "sec-meta", "front", "front-stub", "kwd-group", "bio", "contrib-group"];
 const SECTIONS: [&str; 5] = ["sec", "app", "glossary", "notes", "fn-group"];
 /// Parts that interrupt the prose. They follow the section in which they stand.
 const FLOATS: [&str; 8] = [

@@ -12,9 +12,12 @@ use flow::Flow;
 
 pub(crate) const LAYOUT: Layout = Layout {
     name: "JATS",
-    sets: &["pmc-articleset", "articles", "article-set"],
+    sets: &["pmc-articleset", "articles", "article-set", "OAI-PMH"],
+    inner_sets: &["GetRecord", "ListRecords", "record", "metadata"],
     records: &["article"],
-    convert,
+    unread: &["ref-list"],
+    asides: &["responseDate", "request", "header", "resumptionToken"],
+    convert: |article, _| Ok(convert(article)),
 };
 
 fn convert(article: &Element) -> Vec<Record> {

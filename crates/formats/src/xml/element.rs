@@ -10,6 +10,8 @@ pub(crate) enum Node {
 /// Names are without their namespace prefix.
 pub(crate) struct Element {
     pub name: String,
+    /// Where its start tag ends.
+    pub line: usize,
     pub attributes: Vec<(String, String)>,
     pub children: Vec<Node>,
 }
@@ -63,6 +65,15 @@ impl Element {
             .into_iter()
             .find(|element| element.attribute(key) == Some(value))
             .map(Element::text)
+    }
+
+    /// Its content with all white space as it is, for formats with offsets.
+    pub fn raw_text(&self) -> String {
+        let parts = self.children.iter().map(|child| match child {
+            Node::Element(element) => element.raw_text(),
+            Node::Text(text) => text.clone(),
+        });
+        parts.collect()
     }
 
     /// Its content as one line of text.

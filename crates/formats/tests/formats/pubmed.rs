@@ -1,7 +1,7 @@
 use focalis_doc::Record;
 use serde_json::json;
 
-use crate::{assert_refused, documents, read, sections};
+use crate::{assert_refused, documents, ids_going_on, read, sections};
 
 fn citation(inside: &str) -> String {
     format!(
@@ -89,4 +89,20 @@ fn entities_and_nesting_have_limits() {
         "limits",
     );
     assert_refused("a.xml", title(&"<i>".repeat(300)), "deeper than the limit");
+}
+
+#[test]
+fn reading_goes_on_after_a_broken_record() {
+    let good = citation("");
+    for broken in [
+        citation("<Article><i></Article>"),
+        citation("<Article>R & D</Article>"),
+        citation("<Article a=b></Article>"),
+        citation("<AuthorList>"),
+        good.replace("</MedlineCitation>", ""),
+        good.replace("</PubmedArticle>", ""),
+    ] {
+        let xml = format!("<PubmedArticleSet>{good}\n{broken}{good}</PubmedArticleSet>");
+        assert_eq!(ids_going_on("a.xml", xml), ["1", "line 2", "1"], "{broken}");
+    }
 }

@@ -13,6 +13,8 @@ pub(crate) const RECORD_LIMIT: usize = 256 << 20;
 /// How much of an input detection sees.
 const HEAD_SIZE: usize = 1 << 16;
 
+pub(super) const GZIP: &[u8] = &[0x1f, 0x8b];
+
 pub(crate) type Stream = Box<dyn Read + Send>;
 
 pub(crate) struct Source {
@@ -26,7 +28,7 @@ impl Source {
     /// Opens `stream`, and also returns its first bytes.
     pub fn open(stream: Stream) -> Result<(Self, Vec<u8>), Fault> {
         let (mut head, mut stream) = peek(stream)?;
-        if head.starts_with(&[0x1f, 0x8b]) {
+        if head.starts_with(GZIP) {
             (head, stream) = peek(Box::new(MultiGzDecoder::new(stream)))?;
         }
         match Encoding::for_bom(&head).or_else(|| Some((unmarked_encoding(&head)?, 0))) {
@@ -55,13 +57,18 @@ impl Source {
         self.record_size = 0;
     }
 
+    /// Counts memory that a parser spends on the record towards the limit.
+    pub fn charge(&mut self, bytes: usize) {
+        self.record_size += bytes;
+    }
+
     pub fn fault(&self, error: &io::Error) -> Fault {
         Fault::at(self.line(), describe(error))
     }
 }
 
 /// The first bytes of `stream`, and a stream that still begins with them.
-fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
+pub(super) fn peek(mut stream: Stream) -> io::Result<(Vec<u8>, Stream)> {
     let mut head = Vec::new();
     stream.by_ref().take(HEAD_SIZE as u64).read_to_end(&mut head)?;
     Ok((head.clone(), Box::new(Cursor::new(head).chain(stream))))
@@ -107,7 +114,7 @@ impl BufRead for Source {
 
     fn consume(&mut self, count: usize) {
         let consumed = &self.inner.buffer()[..count];
-        self.newlines += consumed.iter().filter(|&&byte| byte == b'\n').count();
+        self.newlines += memchr::memchr_iter(b'\n', consumed).count();
         if let Some(&last) = consumed.last() {
             self.ends_in_newline = last == b'\n';
         }

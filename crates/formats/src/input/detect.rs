@@ -1,0 +1,102 @@
+//! Telling an input's format from its first bytes. Each format knows its own look.
+
+use quick_xml::events::Event;
+
+use super::ReadOptions;
+use crate::error::Fault;
+use crate::{
+    Format, bioc, brat, conll, jats, json, knowtator, pubmed, pubtator, share, table, tagged,
+    tokenised,
+};
+
+/// First bytes of files that are not text, and what to call each.
+const SIGNATURES: [(&str, &str); 7] = [
+    ("%PDF", "a PDF file"),
+    ("PK\x03\x04", "an Office document; save it as CSV or as text"),
+    ("{\\rtf", "an RTF document"),
+    ("\u{fffd}7zXZ", "compressed with xz"),
+    ("BZh91AY", "compressed with bzip2"),
+    ("(\u{fffd}/\u{fffd}", "compressed with Zstandard"),
+    ("PAR1\x15", "a Parquet file"),
+];
+
+fn unknown(what: &str) -> Fault {
+    Fault::foreign(format!("unknown format: it is {what}"))
+}
+
+/// Plain text is the last resort. The file's ending decides only where its content cannot.
+pub(super) fn detect(head: &str, ending: &str, options: &ReadOptions) -> Result<Format, Fault> {
+    if let Some((_, what)) = SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)) {
+        return Err(unknown(what));
+    }
+    let is_binary = |byte: &u8| matches!(byte, 0..=8 | 14..=25 | 28..=31);
+    if head.contains('\0') || head.bytes().filter(is_binary).count() > 1 + head.len() / 20 {
+        return Err(unknown("binary data, not text"));
+    }
+    let unified = head.replace("\r\n", "\n").replace('\r', "\n");
+    let head = unified.trim_start();
+    if ending == "ann" {
+        return Ok(Format::Brat);
+    }
+    if let Some(format) = markup(head, ending)? {
+        return Ok(format);
+    }
+    let looks: [(fn(&str) -> bool, Format); 7] = [
+        (pubtator::begins, Format::Pubtator),
+        (tagged::begins_ris, Format::Ris),
+        (tagged::begins_medline, Format::Medline),
+        (share::begins, Format::Share),
+        (brat::begins, Format::Brat),
+        (tokenised::begins_inline, Format::Inline),
+        (conll::begins, Format::Conll),
+    ];
+    let by_content = json::format_of(head)
+        .or_else(|| looks.iter().find(|(begins, _)| begins(head)).map(|&(_, format)| format))
+        .or_else(|| table::format_of(head, ending, options));
+    Ok(by_content.unwrap_or(match ending {
+        "jsonl" | "ndjson" => Format::Jsonl,
+        "json" => Format::Json,
+        "csv" => Format::Csv,
+        "tsv" => Format::Tsv,
+        "conll" | "iob" | "bio" => Format::Conll,
+        "pubtator" => Format::Pubtator,
+        "nbib" => Format::Medline,
+        "ris" => Format::Ris,
+        "pipe" => Format::Share,
+        _ if head.starts_with("format-version:") => return Err(unknown("an OBO ontology")),
+        _ => Format::Text,
+    }))
+}
+
+fn markup(head: &str, ending: &str) -> Result<Option<Format>, Fault> {
+    let is_declared = head.starts_with("<?xml") || head.starts_with("<!");
+    let is_xml = is_declared || matches!(ending, "xml" | "nxml");
+    Ok(Some(match xml_root(head).as_deref() {
+        Some(root) if pubmed::LAYOUT.knows(root) => Format::Pubmed,
+        Some(root) if jats::LAYOUT.knows(root) => Format::Jats,
+        Some(root) if bioc::LAYOUT.knows(root) => Format::BiocXml,
+        Some(root) if knowtator::LAYOUT.knows(root) => Format::Knowtator,
+        // A first token such as `<ALL>` is no markup.
+        Some(_) if !is_xml && conll::begins(head) => return Ok(None),
+        Some(root) => return Err(unknown(&format!("markup with the root <{root}>"))),
+        None if is_xml => {
+            return Err(Fault::new("no XML element begins in it: it is cut off, or is not XML"));
+        }
+        None => return Ok(None),
+    }))
+}
+
+fn xml_root(head: &str) -> Option<String> {
+    let mut reader = quick_xml::Reader::from_str(head);
+    loop {
+        match reader.read_event().ok()? {
+            Event::Start(tag) | Event::Empty(tag) => {
+                let name = tag.local_name().into_inner();
+                return name.starts_with(char::is_alphabetic).then(|| name.to_owned());
+            }
+            Event::Text(text) if text.trim().is_empty() => {}
+            Event::Decl(_) | Event::DocType(_) | Event::Comment(_) | Event::PI(_) => {}
+            _ => return None,
+        }
+    }
+}

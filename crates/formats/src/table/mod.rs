@@ -1,0 +1,13 @@
+//! CSV and TSV: a document a row on the way in, and tables of results on the way out.
+
+mod cells;
+mod columns;
+mod header;
+mod read;
+mod sheet;
+mod write;
+
+pub(crate) use columns::{TextColumns, id_candidates};
+pub(crate) use header::format_of;
+pub(crate) use read::Rows;
+pub(crate) use write::TableWriter;

@@ -1,0 +1,2 @@
+#![no_main]
+focalis_fuzz::target!();
