@@ -5,6 +5,7 @@ mod input;
 mod intake;
 mod messages;
 mod output;
+mod progress;
 mod stages;
 mod stream;
 mod terminal;

@@ -1,20 +1,15 @@
-//! What `train` and `focus train` share: their options, and the display of their progress.
+//! What `train` and `focus train` share: their options, and the reading of their data.
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
 
 use clap::Args;
 use focalis::Document;
 use focalis::training::{Progress, Run, read_recipe};
-use indicatif::{HumanDuration, ProgressBar};
 use serde::de::DeserializeOwned;
 
 use crate::input::Reading;
+use crate::progress::Display;
 use crate::{Failure, Result, messages};
-
-/// How often a log, which has no bar, gets a line.
-const LOG_INTERVAL: Duration = Duration::from_secs(60);
 
 #[derive(Args)]
 pub struct Options {
@@ -81,54 +76,5 @@ impl Options {
         drop(display);
         messages::say(format_args!("the best epoch's model is in {}", self.out.display()));
         Ok(())
-    }
-}
-
-#[derive(Default)]
-struct Display {
-    /// The bar, and when the last line was logged.
-    running: Option<(ProgressBar, Instant)>,
-    loss: Option<f32>,
-}
-
-impl Display {
-    fn show(&mut self, progress: Progress) {
-        match progress {
-            Progress::Note(note) => messages::say(note),
-            Progress::Started { done, steps } => {
-                if done > 0 {
-                    messages::say(format_args!("resuming at step {done} of {steps}"));
-                }
-                let bar = messages::progress_bar("{msg} {wide_bar} {percent}%, {eta} left");
-                bar.set_length(steps as u64);
-                bar.set_position(done as u64);
-                bar.reset_eta();
-                self.running = Some((bar, Instant::now()));
-            }
-            Progress::Step { epoch, loss } => self.step(epoch, loss),
-            Progress::Epoch { epoch, duration, scores, is_best } => {
-                let scores: Vec<_> =
-                    scores.iter().map(|(name, score)| format!("{name} {score:.2}")).collect();
-                let (seconds, kept) =
-                    (duration.as_secs_f32(), if is_best { " (best so far)" } else { "" });
-                messages::say(format_args!(
-                    "epoch {epoch} in {seconds:.0} s: dev {}{kept}",
-                    scores.join(", ")
-                ));
-            }
-        }
-    }
-
-    fn step(&mut self, epoch: usize, loss: f32) {
-        let Some((bar, logged_at)) = &mut self.running else { return };
-        let loss = *self.loss.insert(self.loss.map_or(loss, |smooth| 0.98 * smooth + 0.02 * loss));
-        bar.set_message(format!("epoch {epoch}, loss {loss:.4}"));
-        bar.inc(1);
-        if !std::io::stderr().is_terminal() && logged_at.elapsed() >= LOG_INTERVAL {
-            let (step, steps, left) =
-                (bar.position(), bar.length().unwrap_or(0), HumanDuration(bar.eta()));
-            messages::say(format_args!("{}, step {step} of {steps}, {left} left", bar.message()));
-            *logged_at = Instant::now();
-        }
     }
 }

@@ -33,7 +33,10 @@ pub(crate) fn decode(
         let (bytes, valid) = (error.as_bytes(), error.utf8_error().valid_up_to());
         let line = first_line + bytes[..valid].iter().filter(|&&byte| byte == b'\n').count();
         if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
-            return Err(Fault::at(line, "broken UTF-8: the file is cut off, or mixes encodings"));
+            return Err(Fault::in_record(
+                line,
+                "broken UTF-8: the file is cut off, or mixes encodings",
+            ));
         }
         warnings.push(Fault::at(line, "not UTF-8; read as Windows-1252"));
         Ok(WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned())

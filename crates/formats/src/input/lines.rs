@@ -3,7 +3,7 @@
 use std::io::BufRead;
 
 use super::Source;
-use crate::error::{Fault, describe};
+use crate::error::{Fault, Reach, describe};
 use crate::text::decode;
 
 pub(crate) struct Lines {
@@ -13,13 +13,28 @@ pub(crate) struct Lines {
     is_whole: bool,
     held: Option<String>,
     has_warned: bool,
+    /// What a line that cannot be decoded spoils.
+    reach: Reach,
 }
 
 impl Lines {
     /// `head` tells whether lines end in a bare carriage return, as Excel on a Mac may write them.
     pub fn new(source: Source, head: &str) -> Self {
         let terminator = if head.contains('\r') && !head.contains('\n') { b'\r' } else { b'\n' };
-        Self { source, terminator, number: 0, is_whole: true, held: None, has_warned: false }
+        Self {
+            source,
+            terminator,
+            number: 0,
+            is_whole: true,
+            held: None,
+            has_warned: false,
+            reach: Reach::Input,
+        }
+    }
+
+    /// Says that each line is a whole record, so that reading can go on after any.
+    pub fn one_record_each(self) -> Self {
+        Self { reach: Reach::Record, ..self }
     }
 
     /// The number of the line that was read last.
@@ -59,7 +74,8 @@ impl Lines {
             bytes.drain(..3);
         }
         let mut doubts = Vec::new();
-        let line = decode(bytes, self.number, &mut doubts)?;
+        let line = decode(bytes, self.number, &mut doubts)
+            .map_err(|fault| Fault { reach: self.reach, ..fault })?;
         if !self.has_warned && !doubts.is_empty() {
             self.has_warned = true;
             warnings.append(&mut doubts);

@@ -40,7 +40,7 @@ pub(crate) struct LineParser {
 
 impl LineParser {
     pub fn new(lines: Lines, options: &ReadOptions) -> Self {
-        Self { lines, options: options.clone() }
+        Self { lines: lines.one_record_each(), options: options.clone() }
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 use crate::ReadOptions;
 use crate::annotations::plain;
 use crate::error::Fault;
-use crate::table::{TextColumns, id_candidates};
+use crate::table::{TextColumns, plain_id};
 
 type Fields = Map<String, Value>;
 
@@ -62,10 +62,10 @@ fn record(mut fields: Fields, options: &ReadOptions) -> Result<Record, String> {
 
 fn take_id(fields: &mut Fields, options: &ReadOptions) -> Result<String, String> {
     let names: Vec<String> = fields.keys().cloned().collect();
-    let Some(name) = id_candidates(&names, options)?.first().map(|&at| &names[at]) else {
+    let Some(name) = plain_id(&names, options)?.map(|at| &names[at]) else {
         return Ok(String::new());
     };
-    // A field of another name may be a DOI or a PMID, which is worth keeping as such.
+    // A field of another name may be a PMID, which is worth keeping as such.
     let id = if name == "id" { fields.shift_remove(name) } else { fields.get(name).cloned() };
     match id.unwrap_or_default() {
         id @ (Value::Null | Value::String(_) | Value::Number(_)) => Ok(plain(&id).into()),

@@ -10,15 +10,10 @@ const TITLES: &[&str] =
     &["title", "articletitle", "documenttitle", "primarytitle", "papertitle", "ti"];
 const ABSTRACTS: &[&str] = &["abstract", "abstractnote", "abstracttext", "ab"];
 const TEXTS: &[&str] = &["text", "fulltext", "body", "bodytext", "content", "sentence", "passage"];
-const IDS: &[&str] = &[
-    "id",
-    "docid",
-    "documentid",
-    "articleid",
-    "paperid",
-    "recordid",
-    "pmid",
-    "pubmedid",
+const IDS: &[&str] =
+    &["id", "docid", "documentid", "articleid", "paperid", "recordid", "pmid", "pubmedid"];
+/// What reference managers and screening tools call theirs.
+const EXPORT_IDS: &[&str] = &[
     "medlinepmid",
     "key",
     "recordnumber",
@@ -38,7 +33,10 @@ const COMMON: [(&str, &[&str]); 3] = [
 
 /// Delimiters stay, so that a row that was split at the wrong one names nothing.
 fn simplified(name: &str) -> String {
-    name.chars().filter(|&c| c.is_alphanumeric() || ",;\t".contains(c)).flat_map(char::to_lowercase).collect()
+    name.chars()
+        .filter(|&c| c.is_alphanumeric() || ",;\t".contains(c))
+        .flat_map(char::to_lowercase)
+        .collect()
 }
 
 /// The positions of those of `known` that are among `names`, in the order of `known`.
@@ -53,15 +51,20 @@ fn named(names: &[String], asked: &str) -> Result<usize, String> {
     exact.or_else(loose).ok_or_else(|| format!("there is no {asked:?} among {names:?}"))
 }
 
-/// The columns that may hold the id, the likeliest first.
-pub(crate) fn id_candidates(names: &[String], options: &ReadOptions) -> Result<Vec<usize>, String> {
+/// The column that was asked for, or else one whose name leaves no doubt.
+pub(crate) fn plain_id(names: &[String], options: &ReadOptions) -> Result<Option<usize>, String> {
     match &options.id_column {
-        Some(asked) => Ok(vec![named(names, asked)?]),
-        None => Ok(names
-            .iter()
-            .position(|name| name == "id")
-            .map_or_else(|| positions(names, IDS), |at| vec![at])),
+        Some(asked) => named(names, asked).map(Some),
+        None => Ok(named(names, "id").ok().or_else(|| positions(names, IDS).first().copied())),
     }
+}
+
+/// The columns that may hold the id, the likeliest first.
+pub(super) fn id_candidates(names: &[String], options: &ReadOptions) -> Result<Vec<usize>, String> {
+    Ok(match plain_id(names, options)? {
+        Some(at) if options.id_column.is_some() || simplified(&names[at]) == "id" => vec![at],
+        _ => positions(names, &[IDS, EXPORT_IDS].concat()),
+    })
 }
 
 /// The key in `meta` of each column: its own name, unless it is the year, the journal or the DOI.

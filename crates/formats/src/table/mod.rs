@@ -7,7 +7,7 @@ mod read;
 mod sheet;
 mod write;
 
-pub(crate) use columns::{TextColumns, id_candidates};
+pub(crate) use columns::{TextColumns, plain_id};
 pub(crate) use header::format_of;
 pub(crate) use read::Rows;
 pub(crate) use write::TableWriter;

@@ -7,7 +7,7 @@ use focalis_doc::Record;
 use super::cells::split_row;
 use super::columns::{TextColumns, meta_keys};
 use super::header::Header;
-use crate::error::Fault;
+use crate::error::{Fault, excerpt};
 use crate::input::{Lines, Parser};
 use crate::{Format, ReadOptions};
 
@@ -65,6 +65,12 @@ impl Rows {
             (!is_used).then_some(key)
         });
         Ok(Self { keys: keys.collect(), lines, header, text, id })
+    }
+
+    /// A row with only some words in its first cell, which is no text column: a subheading or a total.
+    fn is_remark(&self, cells: &[String]) -> bool {
+        let is_alone = cells[1..].iter().all(|cell| cell.trim().is_empty());
+        is_alone && cells[0].trim().contains(' ') && self.text.positions().all(|at| at > 0)
     }
 
     fn check_width(
@@ -126,6 +132,11 @@ impl Parser for Rows {
         let (line, mut cells) = loop {
             match next_row(&mut self.lines, self.header.delimiter, warnings)? {
                 Some((_, cells)) if is_empty(&cells) => {}
+                Some((line, cells)) if self.is_remark(&cells) => {
+                    let cause =
+                        format!("a remark between the rows is passed over: {}", excerpt(&cells[0]));
+                    warnings.push(Fault::at(line, cause));
+                }
                 Some(row) => break row,
                 None => return Ok(None),
             }

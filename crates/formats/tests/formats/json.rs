@@ -74,5 +74,7 @@ fn fields_of_other_names_are_guessed() {
 fn reading_goes_on_after_a_bad_record() {
     let (good, bad) = (r#"{"id": "a", "text": ""}"#, r#"{"text": nope}"#);
     assert_eq!(ids_going_on("a", format!("{good}\n{bad}\n{good}")), ["a", "line 2", "a"]);
+    let broken = ["{\"text\": \"é".as_bytes(), b"\xe9\"}\n", good.as_bytes()].concat();
+    assert_eq!(ids_going_on("a", broken), ["line 1", "a"]);
     assert_eq!(ids_going_on("a", format!("[{good},\n{bad},\n{good}]")), ["a", "line 2", "a"]);
 }

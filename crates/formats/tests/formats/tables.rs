@@ -20,6 +20,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         format!("sep=;\n{}", with(";")),
         format!("Search results,,,,\n,,,,\n{CLEAN},,,,\n\n"),
         format!("Title\n\n{CLEAN}"),
+        CLEAN.replace("\n2", "\nNot yet screened\n2") + "Total: 2,,,,\n",
         CLEAN.replace("id,title,abstract", "ID,\"Title\",ABSTRACT").replace('\n', "\r\n"),
         CLEAN.replace("\n2", "\n\n,,,,\nid,title,abstract,Publication Year,Tag\n2"),
     ] {
@@ -109,7 +110,8 @@ fn no_cell_runs_as_a_formula() {
             "mentions": [{"type": formula, "spans": [[0, 2]], "concept": formula}]});
         for table in [Table::Entities, Table::Mentions, Table::Concepts] {
             let written = write(&documents("a", line.to_string()), OutputFormat::Csv(table)).0;
-            let mut cells = written.split([',', '\n']).filter(|&cell| !matches!(cell, "-1" | "-1.5"));
+            let mut cells =
+                written.split([',', '\n']).filter(|&cell| !matches!(cell, "-1" | "-1.5"));
             assert!(
                 cells.all(|cell| !cell.trim_start().starts_with(['=', '+', '-', '@', '＝'])),
                 "{written}"
