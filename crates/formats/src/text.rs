@@ -1,4 +1,6 @@
-//! Plain text: the whole file is one document, unchanged, so that offsets hold for the file.
+//! Plain text: the whole file is one document.
+//!
+//! Its line ends become line feeds, as they do in Python's `open().read()`, so offsets hold there.
 
 use std::io::Read;
 
@@ -13,8 +15,12 @@ pub(crate) struct WholeFile(pub Option<Source>);
 impl Parser for WholeFile {
     fn next_record(&mut self, warnings: &mut Vec<Fault>) -> Result<Option<Record>, Fault> {
         let text = self.0.take().map(|source| read_all(source, warnings)).transpose()?;
-        Ok(text.map(|text| Record::Document(Document::new("", text))))
+        Ok(text.map(|text| Record::Document(Document::new("", with_line_feeds(&text)))))
     }
+}
+
+pub(crate) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }
 
 pub(crate) fn read_all(mut source: Source, warnings: &mut Vec<Fault>) -> Result<String, Fault> {

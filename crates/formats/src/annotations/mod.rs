@@ -95,29 +95,44 @@ pub(crate) fn anchor(
     claims: Vec<Claim>,
     warnings: &mut Vec<Fault>,
 ) -> Result<Document, Fault> {
-    let mut best = Placement::new(document, &claims, Unit::CodePoint, 0);
+    // The text may have been saved again, with CRLF, after it was annotated.
+    let unix = document.text.contains("\r\n").then(|| without_crlf(&document));
+    anchor_in_either(document, unix, claims, warnings)
+}
+
+/// For a document without sections.
+pub(crate) fn without_crlf(document: &Document) -> Document {
+    let mut unix = document.clone();
+    unix.text = unix.text.replace("\r\n", "\n");
+    unix
+}
+
+/// Like [`anchor`], where the text that was annotated may be `other` too. `first` wins a tie.
+pub(crate) fn anchor_in_either(
+    first: Document,
+    other: Option<Document>,
+    claims: Vec<Claim>,
+    warnings: &mut Vec<Fault>,
+) -> Result<Document, Fault> {
+    let mut best = Placement::new(first, &claims, Unit::CodePoint, 0);
     let mut agreement = best.agreement(&claims);
-    if agreement < claims.len() {
-        let saved = best.document.clone();
-        // The text may have been saved again after it was annotated: with CRLF, or with a BOM.
-        let mut unix = saved.clone();
-        if unix.sections.is_empty() {
-            unix.text = unix.text.replace("\r\n", "\n");
-        }
-        let others = [
-            (&unix, Unit::CodePoint, 0),
-            (&saved, Unit::Byte, 0),
-            (&saved, Unit::Utf16, 0),
-            (&unix, Unit::Byte, 0),
-            (&saved, Unit::WindowsLine, 0),
-            (&saved, Unit::CodePoint, 1),
+    // Without quotations a shift cannot be checked, so none is tried.
+    if agreement < claims.len() && claims.iter().any(|claim| claim.quote.is_some()) {
+        let versions = [Some(best.document.clone()), other];
+        // The last reading is for offsets that count a byte-order mark.
+        let readings = [
+            (Unit::CodePoint, 0),
+            (Unit::Byte, 0),
+            (Unit::Utf16, 0),
+            (Unit::WindowsLine, 0),
+            (Unit::CodePoint, 1),
         ];
-        // Without quotations a shift cannot be checked, so it is not tried.
-        let is_quoted = claims.iter().any(|claim| claim.quote.is_some());
-        for (document, unit, first) in others.into_iter().filter(|_| is_quoted) {
-            let other = Placement::new(document.clone(), &claims, unit, first);
-            if other.agreement(&claims) > agreement {
-                (agreement, best) = (other.agreement(&claims), other);
+        for (unit, first) in readings {
+            for version in versions.iter().flatten() {
+                let placement = Placement::new(version.clone(), &claims, unit, first);
+                if placement.agreement(&claims) > agreement {
+                    (agreement, best) = (placement.agreement(&claims), placement);
+                }
             }
         }
     }

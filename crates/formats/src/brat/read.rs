@@ -5,7 +5,7 @@ use focalis_doc::{Argument, Document, Record, Relation};
 use serde_json::Value;
 
 use super::TRIGGER;
-use crate::annotations::{Claim, anchor};
+use crate::annotations::{Claim, anchor, anchor_in_either, without_crlf};
 use crate::error::{Fault, excerpt};
 use crate::format::stem;
 use crate::input::{Lines, TextFinder};
@@ -38,7 +38,12 @@ pub(crate) fn read(
     draft.attach_remarks(warnings);
     let mut document = Document::new(stem(path), find(&text_name(path), warnings)?);
     document.relations = draft.relations;
-    Ok(Record::Document(anchor(document, draft.claims, warnings)?))
+    // brat ends its own lines in a line feed, so CRLF there shows that both files were saved again.
+    let anchored = match lines.has_crlf() {
+        true => anchor_in_either(without_crlf(&document), Some(document), draft.claims, warnings),
+        false => anchor(document, draft.claims, warnings),
+    };
+    anchored.map(Record::Document)
 }
 
 /// The type and fragments in `Disease 0 5;14 21`.
@@ -86,7 +91,10 @@ impl Draft {
                 remark(about, Remark::Attribute((*name).into(), value.join(" ").into()));
             }
             ('#', [name, about]) => {
-                remark(about, Remark::Attribute((*name).into(), tail.unwrap_or_default().into()));
+                remark(
+                    about,
+                    Remark::Attribute((*name).into(), tail.unwrap_or_default().trim().into()),
+                );
             }
             ('R', [kind, ends @ ..]) if !ends.is_empty() => {
                 let ends = ends.iter().map(argument).collect::<Option<_>>()?;

@@ -30,10 +30,10 @@ pub(super) fn detect(head: &str, ending: &str, options: &ReadOptions) -> Result<
         return Err(unknown(what));
     }
     let is_binary = |byte: &u8| matches!(byte, 0..=8 | 14..=25 | 28..=31);
-    if head.contains('\0') || head.bytes().filter(is_binary).count() > 1 + head.len() / 20 {
+    if head.bytes().filter(is_binary).count() > 1 + head.len() / 20 {
         return Err(unknown("binary data, not text"));
     }
-    let unified = head.replace("\r\n", "\n").replace('\r', "\n");
+    let unified = crate::text::with_line_feeds(head);
     let head = unified.trim_start();
     if ending == "ann" {
         return Ok(Format::Brat);

@@ -11,6 +11,7 @@ pub(crate) struct Lines {
     terminator: u8,
     number: usize,
     is_whole: bool,
+    has_crlf: bool,
     held: Option<String>,
     has_warned: bool,
     /// What a line that cannot be decoded spoils.
@@ -26,6 +27,7 @@ impl Lines {
             terminator,
             number: 0,
             is_whole: true,
+            has_crlf: head.contains("\r\n"),
             held: None,
             has_warned: false,
             reach: Reach::Input,
@@ -45,6 +47,10 @@ impl Lines {
     /// Whether that line had its line end.
     pub fn is_whole(&self) -> bool {
         self.is_whole
+    }
+
+    pub fn has_crlf(&self) -> bool {
+        self.has_crlf
     }
 
     pub fn begin_record(&mut self) {

@@ -2,7 +2,7 @@ use focalis_doc::{Argument, Document, Record, Relation, Section, SectionKind, Sp
 use serde_json::{Map, Value};
 
 use super::DETAIL;
-use crate::annotations::{Claim, anchor, concept_id, concept_ids};
+use crate::annotations::{Claim, anchor_in_either, concept_id, concept_ids};
 use crate::error::{Fault, excerpt};
 use crate::input::{Lines, Parser};
 
@@ -37,39 +37,40 @@ impl Parser for Records {
                 format!("a record must begin with ID|t|TITLE, not {}", excerpt(&first)),
             )
         })?;
-        let mut draft = Draft { document: Document::new(id, ""), ..Draft::default() };
+        let mut draft = Draft { id: id.to_owned(), ..Draft::default() };
         let rest = rest.iter().map(|(number, line)| (*number, line));
         for (number, line) in std::iter::once((number, &first)).chain(rest) {
             draft.add(number, line).map_err(|cause| Fault::in_record(number, cause))?;
         }
-        Ok(Some(Record::Document(anchor(draft.document, draft.claims, warnings)?)))
+        // Spaces at the end of the title move every offset after it, if they came later.
+        let is_padded = draft.texts.iter().any(|(_, text)| text.ends_with(char::is_whitespace));
+        let (document, trimmed) =
+            (draft.compose(|text| text), is_padded.then(|| draft.compose(str::trim_end)));
+        Ok(Some(Record::Document(anchor_in_either(document, trimmed, draft.claims, warnings)?)))
     }
 }
 
 #[derive(Default)]
-struct Draft {
-    document: Document,
+struct Draft<'a> {
+    id: String,
+    /// The lines of text, each with its letter.
+    texts: Vec<(&'a str, &'a str)>,
     claims: Vec<Claim>,
-    /// Where the next line of text begins: each line before it counts one line feed.
-    next_start: usize,
-    length: usize,
+    relations: Vec<Relation>,
 }
 
-impl Draft {
-    fn add(&mut self, number: usize, line: &str) -> Result<(), String> {
+impl<'a> Draft<'a> {
+    fn add(&mut self, number: usize, line: &'a str) -> Result<(), String> {
         if let Some((_, letter, text)) = text_line(line) {
-            self.add_text(letter, text);
+            self.texts.push((letter, text));
             return Ok(());
         }
         let columns: Vec<&str> = line.split('\t').collect();
         let offset = |column: &str| column.trim().parse::<usize>().ok();
         match columns[..] {
             _ if line.trim().is_empty() => {}
-            [id, _, _, ..] if id.trim() != self.document.id => {
-                return Err(format!(
-                    "the line is for {id:?}, but stands under {:?}",
-                    self.document.id
-                ));
+            [id, _, _, ..] if id.trim() != self.id => {
+                return Err(format!("the line is for {id:?}, but stands under {:?}", self.id));
             }
             [_, start, end, quote, kind, ref rest @ ..] if offset(start).is_some() => {
                 let fragment =
@@ -89,7 +90,7 @@ impl Draft {
                 let ends = ends.iter().map(|end| Argument::of_concept(concept_id(end.trim(), "")));
                 let mut relation = Relation::new(None, kind, ends.collect());
                 relation.attributes = detail(rest);
-                self.document.relations.push(relation);
+                self.relations.push(relation);
             }
             _ => {
                 return Err(format!(
@@ -101,21 +102,25 @@ impl Draft {
         Ok(())
     }
 
-    fn add_text(&mut self, letter: &str, text: &str) {
-        let span = Span::new(self.next_start, self.next_start + text.chars().count());
-        self.next_start = span.end + 1;
-        if text.is_empty() {
-            return;
+    /// Each line of text counts one line feed after it, even an empty one.
+    fn compose(&self, tidy: fn(&str) -> &str) -> Document {
+        let (mut document, mut start, mut length) = (Document::new(&self.id, ""), 0, 0);
+        for (letter, text) in self.texts.iter().map(|&(letter, text)| (letter, tidy(text))) {
+            let span = Span::new(start, start + text.chars().count());
+            start = span.end + 1;
+            let kind = match letter {
+                _ if text.is_empty() => continue,
+                "t" | "T" => SectionKind::Title,
+                "a" | "A" => SectionKind::Abstract,
+                _ => SectionKind::Other,
+            };
+            document.text.extend(std::iter::repeat_n('\n', span.start - length));
+            document.text.push_str(text);
+            document.sections.push(Section::new(kind, None, span));
+            length = span.end;
         }
-        let kind = match letter {
-            "t" | "T" => SectionKind::Title,
-            "a" | "A" => SectionKind::Abstract,
-            _ => SectionKind::Other,
-        };
-        self.document.text.extend(std::iter::repeat_n('\n', span.start - self.length));
-        self.document.text.push_str(text);
-        self.document.sections.push(Section::new(kind, None, span));
-        self.length = span.end;
+        document.relations.clone_from(&self.relations);
+        document
     }
 }
 

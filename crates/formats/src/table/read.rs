@@ -28,8 +28,7 @@ impl Rows {
         options: &ReadOptions,
         warnings: &mut Vec<Fault>,
     ) -> Result<Self, Fault> {
-        let (head, delimiters) =
-            (head.replace("\r\n", "\n").replace('\r', "\n"), Header::delimiters(format));
+        let (head, delimiters) = (crate::text::with_line_feeds(head), Header::delimiters(format));
         let header = Header::named(&head, delimiters, options)
             .or_else(|| Header::unnamed(&head, delimiters));
         let header = header.ok_or_else(|| Fault::at(1, "no row can be the table's header"))?;
@@ -147,6 +146,9 @@ impl Parser for Rows {
         }
         cells.resize(self.keys.len(), String::new());
         let mut document = self.text.compose(&cells);
+        if document.text.is_empty() {
+            warnings.push(Fault::at(line, "the row has no text"));
+        }
         document.id = self.id.map(|at| cells[at].trim().to_owned()).unwrap_or_default();
         for ((key, name), cell) in self.keys.iter().zip(&self.header.names).zip(cells) {
             let Some(key) = key.as_ref().filter(|_| !name.is_empty() || !cell.is_empty()) else {

@@ -14,15 +14,17 @@ const SHORTEST_LABEL: usize = 3;
 const LONGEST_LABEL: usize = 60;
 
 /// The tag and value of a line such as `TI  - A title`. The tag is padded to four columns.
+///
+/// Word processors and web pages put their own dashes and spaces there.
 fn field(line: &str) -> Option<(&str, &str)> {
-    let (padded, value) = line.split_once('-')?;
-    let tag = padded.trim_end_matches(' ');
-    let is_tag = tag.len() >= 2
+    let (padded, value) = line.split_once(['-', '–', '—'])?;
+    let tag = padded.trim_end();
+    let is_tag = matches!(tag.len(), 2..=4)
         && tag.starts_with(|c: char| c.is_ascii_uppercase())
         && tag.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-    let is_laid_out = (padded.len() == 4 || padded == "TY " || padded == "ER ")
-        && (value.is_empty() || value.starts_with(' '));
-    (is_tag && is_laid_out).then(|| (tag, value.trim()))
+    let is_padded = || padded.chars().count() == 4 || padded == "TY " || padded == "ER ";
+    let is_spaced = value.chars().next().is_none_or(char::is_whitespace);
+    (is_tag && is_spaced && is_padded()).then(|| (tag, value.trim()))
 }
 
 /// The fields of one record, in order.

@@ -33,6 +33,14 @@ fn relations_and_details_are_written_back() {
 }
 
 #[test]
+fn spaces_after_the_title_count_only_if_the_offsets_do() {
+    for (offsets, text) in [("4\t8", "Flu\ngout"), ("5\t9", "Flu \ngout ")] {
+        let document = &documents("a", format!("1|t|Flu \n1|a|gout \n1\t{offsets}\tgout\tD"))[0];
+        assert_eq!((&*document.text, mentions(document)), (text, vec!["D:gout".into()]));
+    }
+}
+
+#[test]
 fn what_it_cannot_hold_is_counted() {
     let line = r#"{"id": "a|b", "text": "Title\nhip and\nknee pain", "mentions": [{"type": "T", "spans": [[6, 9], [19, 23]]}]}"#;
     let (written, losses) = write(&documents("a", line), OutputFormat::Pubtator);

@@ -43,7 +43,7 @@ fn the_way_of_saving_changes_nothing() {
 #[test]
 fn plain_text_stays_as_it_is() {
     for text in [
-        "  <5 mg {sic}\r\n\r\n\tend ",
+        "  <5 mg {sic}\0\n\n\tend ",
         "Vitamin B\nBlood group O\nHepatitis E\n",
         "Title, abstract and text were screened, twice.\nAll, but one.",
         "Title\nOn gout\nAbstract\nIt hurts.",
@@ -54,6 +54,11 @@ fn plain_text_stays_as_it_is() {
         let document = &documents("dir/note.txt.gz", gzip(text.as_bytes()))[0];
         assert_eq!((&*document.id, &*document.text), ("note", text));
     }
+}
+
+#[test]
+fn plain_text_gets_line_feeds() {
+    assert_eq!(documents("a", "one\r\ntwo\rthree\n")[0].text, "one\ntwo\nthree\n");
 }
 
 #[test]

@@ -66,6 +66,11 @@ fn quotations_tell_what_the_offsets_count() {
 }
 
 #[test]
+fn files_that_were_both_saved_with_crlf_read_as_before() {
+    assert_eq!(brat("Gout\r\n", "T1\tD 0 4\tGout\r\n"), brat("Gout\n", "T1\tD 0 4\tGout\n"));
+}
+
+#[test]
 fn a_slip_is_a_warning_and_another_text_is_an_error() {
     let warnings = brat("Gout hurts", "\nT1\tDisease 0 4\tgouty").unwrap().1;
     assert!(warnings[0].ends_with(

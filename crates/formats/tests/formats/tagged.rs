@@ -42,5 +42,7 @@ fn ris_keeps_every_field() {
         json!(found[1].meta),
         json!({"year": 1999, "doi": "10.1/x", "authors": "A; B", "TY": "JOUR", "N1": "mine; too"})
     );
+    let retyped = format!("{record}ER  -").replace("T1  -", "T1\u{a0}\u{a0}–");
+    assert_eq!(documents("a", retyped)[0], found[0]);
     assert_refused("a.ris", record, "line 1: the file is cut off");
 }
