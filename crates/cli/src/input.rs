@@ -63,7 +63,12 @@ impl Reading {
         options.text_columns.clone_from(&self.text_column);
         options.type_names.extend(self.map_type.iter().cloned());
         let ids = self.ids.as_deref().map(read_ids).transpose()?;
-        Ok(Intake::new(Reader::open(paths, options).map_err(Failure::library)?, self.skip_bad, ids))
+        Ok(Intake::new(
+            paths,
+            Reader::open(paths, options).map_err(Failure::library)?,
+            self.skip_bad,
+            ids,
+        ))
     }
 
     /// All documents in memory, without the deletions.

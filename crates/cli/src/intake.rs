@@ -1,6 +1,7 @@
 //! The records that reach a verb, with the counting of those that do not.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use focalis::io::{ReadError, Reader};
 use focalis::{Document, Record};
@@ -11,6 +12,7 @@ use crate::{Failure, Result, messages};
 const WARNINGS_SHOWN: usize = 20;
 
 pub struct Intake {
+    pub paths: Vec<PathBuf>,
     /// A document that comes before those of the inputs.
     pub given: Option<Document>,
     /// If present, warnings are put here in place of being shown.
@@ -30,9 +32,15 @@ pub struct Counts {
 }
 
 impl Intake {
-    pub fn new(reader: Reader, skips_bad: bool, ids: Option<Vec<String>>) -> Self {
+    pub fn new(
+        paths: &[PathBuf],
+        reader: Reader,
+        skips_bad: bool,
+        ids: Option<Vec<String>>,
+    ) -> Self {
         let ids = ids.map(|ids| ids.into_iter().map(|id| (id, false)).collect());
         Self {
+            paths: paths.to_vec(),
             given: None,
             kept_warnings: None,
             reader,

@@ -35,9 +35,10 @@ pub struct Output {
 }
 
 impl Destination {
-    pub fn open(&self) -> Result<Output> {
+    pub fn open(&self, inputs: &[PathBuf]) -> Result<Output> {
         let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
         let format = self.format(path)?;
+        path.map(|path| refuse_replacing(path, inputs)).transpose()?;
         let target = path.map_or(STANDARD_OUTPUT.into(), |path| path.display().to_string());
         let writer = match (path, format) {
             (Some(_), OutputFormat::View) => {
@@ -79,6 +80,15 @@ impl Destination {
             (OutputFormat::Tsv(_), Some(table)) => Ok(OutputFormat::Tsv(table)),
             (_, Some(_)) => wrong("--table goes with the formats csv and tsv"),
         }
+    }
+}
+
+/// Most outputs hold less than their input did.
+pub fn refuse_replacing(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let target = output.canonicalize().ok().filter(|path| path.is_file() || path.is_dir());
+    match target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target) {
+        true => wrong(&format!("{}: -o would replace an input", output.display())),
+        false => Ok(()),
     }
 }
 

@@ -18,7 +18,7 @@ pub fn run(
     destination: &Destination,
     stage: impl Fn(&mut [&mut Document]) -> focalis::Result<()>,
 ) -> Result<()> {
-    let mut output = destination.open()?;
+    let mut output = destination.open(&records.paths)?;
     let bar = messages::progress_bar("{spinner} {human_pos} records in {elapsed}");
     let (mut written, mut deleted) = (0, 0);
     loop {

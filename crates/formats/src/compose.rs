@@ -64,3 +64,11 @@ pub(crate) fn set_year(document: &mut Document, date: Option<String>) {
         document.meta.insert("year".into(), year.into());
     }
 }
+
+/// The models read English, so an abstract in another language is kept beside the text.
+pub(crate) fn add_translation(document: &mut Document, language: &str, text: String) {
+    let key = format!("abstract_{language}");
+    let earlier = document.meta.get(&key).and_then(|earlier| earlier.as_str());
+    let all = earlier.map_or(text.clone(), |earlier| format!("{earlier}\n{text}"));
+    set_meta(document, &key, Some(all));
+}

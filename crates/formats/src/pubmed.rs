@@ -2,7 +2,7 @@
 
 use focalis_doc::{Document, Heading, Record, SectionKind};
 
-use crate::compose::{Composer, set_meta, set_year};
+use crate::compose::{Composer, add_translation, set_meta, set_year};
 use crate::xml::{Element, Layout};
 
 pub(crate) const LAYOUT: Layout = Layout {
@@ -113,15 +113,11 @@ fn describe(document: &mut Document, record: &Element, citation: &Element, artic
         document.meta.insert("version".into(), version.into());
     }
     set_meta(document, "indexing_method", citation.attribute("IndexingMethod").map(str::to_owned));
-    // The models read English, so a translation is kept beside the text and not in it.
     for translation in citation.all("OtherAbstract").into_iter().filter(|other| !is_english(other))
     {
-        let key = format!("abstract_{}", translation.attribute("Language").unwrap_or_default());
-        let earlier = document.meta.get(&key).and_then(|text| text.as_str()).map(str::to_owned);
-        let parts: Vec<_> = earlier
-            .into_iter()
-            .chain(translation.all("AbstractText").into_iter().map(Element::text))
-            .collect();
-        set_meta(document, &key, Some(parts.join("\n")));
+        let language = translation.attribute("Language").unwrap_or_default();
+        for part in translation.all("AbstractText") {
+            add_translation(document, language, part.text());
+        }
     }
 }

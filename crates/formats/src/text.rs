@@ -38,7 +38,10 @@ pub(crate) fn decode(
     String::from_utf8(bytes).or_else(|error| {
         let (bytes, valid) = (error.as_bytes(), error.utf8_error().valid_up_to());
         let line = first_line + bytes[..valid].iter().filter(|&&byte| byte == b'\n').count();
-        if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
+        // Two Windows-1252 characters form valid UTF-8 only by a rare accident.
+        let wide =
+            bytes.utf8_chunks().flat_map(|chunk| chunk.valid().chars()).filter(|c| !c.is_ascii());
+        if wide.count() >= bytes.utf8_chunks().filter(|chunk| !chunk.invalid().is_empty()).count() {
             return Err(Fault::in_record(
                 line,
                 "broken UTF-8: the file is cut off, or mixes encodings",

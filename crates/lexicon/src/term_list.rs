@@ -105,7 +105,15 @@ impl Table {
     }
 
     fn column(&self, name: &str) -> Option<usize> {
-        self.header.iter().position(|cell| cell == name)
+        let others: &[&str] = match name {
+            "id" => &["identifier", "concept_id", "concept id", "curie", "code"],
+            "synonyms" => &["synonym", "aliases"],
+            _ => &[],
+        };
+        [&[name], others]
+            .concat()
+            .iter()
+            .find_map(|name| self.header.iter().position(|cell| cell == name))
     }
 
     fn read(
@@ -113,6 +121,13 @@ impl Table {
         text: &str,
         take: &mut impl FnMut(u64, std::result::Result<Row, String>) -> Result<()>,
     ) -> Result<()> {
+        let known = ["name", "type", "synonyms"].into_iter().filter_map(|name| self.column(name));
+        if self.column("id").is_none()
+            && known.count() < self.header.iter().filter(|cell| !cell.is_empty()).count()
+        {
+            let cause = format!("none of the columns {:?} is headed \"id\"", self.header);
+            return take(self.header_line as u64 + 1, Err(cause));
+        }
         // Line by line, so that a stray quote cannot swallow the rows after it.
         let lines = (1..).zip(text.lines()).skip(self.header_line + 1);
         for (number, line) in lines {

@@ -45,11 +45,7 @@ impl Lexicon {
 
 impl Build {
     fn run(self) -> Result<()> {
-        let target = self.output.canonicalize().ok();
-        if target.is_some() && self.sources.iter().any(|path| path.canonicalize().ok() == target) {
-            let path = self.output.display();
-            return Err(Failure::WrongCall(format!("{path}: -o would replace a source")));
-        }
+        output::refuse_replacing(&self.output, &self.sources)?;
         let mut builder = LexiconBuilder::default();
         for source in &self.sources {
             builder.add_source(source).map_err(Failure::library)?;

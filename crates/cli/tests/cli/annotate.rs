@@ -97,7 +97,7 @@ fn lexicons_replace_combine_and_compile() {
     }
     let found = desk.run("lexicon lookup CISPLATIN --lexicon default --lexicon mine.csv").out;
     assert_eq!(found, "MY:1\tcisplatin\tChemical\nMESH:D002945\tCisplatin\tChemical\n");
-    desk.run("lexicon build mine.csv -o ./mine.csv").failed(2, "would replace a source");
+    desk.run("lexicon build mine.csv -o ./mine.csv").failed(2, "would replace an input");
 }
 
 #[test]

@@ -66,6 +66,7 @@ fn the_ending_chooses_the_format() {
             .err
             .contains("mentions flattened into a longer one in this format: 1")
     );
+    desk.run("convert a.tsv -o ./a.tsv").failed(2, "would replace an input");
     desk.run("convert a.json --to brat").failed(2, "name it with -o");
     desk.run("convert a.json --table mentions -o c.jsonl").failed(2, "--table goes with");
 }

@@ -1,5 +1,9 @@
 //! The identifiers of PubTator and BioC, as CURIEs.
 
+use std::collections::HashMap;
+
+use focalis_doc::Document;
+
 fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
@@ -37,4 +41,19 @@ pub(crate) fn concept_ids(field: &str, kind: &str) -> Vec<String> {
         parts = vec![field.trim()];
     }
     parts.into_iter().filter(|part| !is_none(part)).map(|part| concept_id(part, kind)).collect()
+}
+
+/// A relation names no type for its ends, so a bare number takes the prefix of the mentions with it.
+pub(super) fn prefix_relation_ids(document: &mut Document) {
+    let mut by_number: HashMap<&str, Option<&str>> = HashMap::new();
+    for id in document.mentions.iter().flat_map(|mention| mention.concept_ids()) {
+        let only = by_number.entry(id.rsplit(':').next().unwrap_or(id)).or_insert(Some(id));
+        only.take_if(|known| *known != id);
+    }
+    let ends = document.relations.iter_mut().flat_map(|relation| &mut relation.arguments);
+    for concept in ends.filter_map(|end| end.concept.as_mut()).filter(|id| is_number(id)) {
+        if let Some(Some(id)) = by_number.get(concept.as_str()) {
+            *concept = (*id).to_owned();
+        }
+    }
 }

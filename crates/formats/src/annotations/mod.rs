@@ -85,6 +85,7 @@ impl Placement {
         }
         warnings.append(&mut doubts);
         document.sort_mentions();
+        concepts::prefix_relation_ids(&mut document);
         Ok(document)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use focalis_doc::{Argument, Document, Record, Relation};
+use focalis_doc::{Argument, Document, Mention, Record, Relation};
 use serde_json::Value;
 
 use super::layout::Layout;
@@ -83,7 +83,32 @@ pub(super) fn to_record(
             best = better;
         }
     }
-    Ok(Record::Document(best.1.finish(claims, warnings)?))
+    let mut document = best.1.finish(claims, warnings)?;
+    restore_entities(&mut document);
+    Ok(Record::Document(document))
+}
+
+/// Turns the infons `focus` and `focus_score`, which our writer leaves, back into ranked entities.
+fn restore_entities(document: &mut Document) {
+    let take_rank = |mention: &mut Mention| {
+        let infons = mention.other.get_mut("attributes")?.as_object_mut()?;
+        let focus = plain(infons.get("focus")?).parse::<bool>().ok()?;
+        infons.shift_remove("focus");
+        let score = take_text(infons, "focus_score").and_then(|score| score.parse().ok());
+        if infons.is_empty() {
+            mention.other.shift_remove("attributes");
+        }
+        Some((Some(focus), score.filter(|score| (0.0..=1.0).contains(score))))
+    };
+    let ranks: Vec<_> = document.mentions.iter_mut().map(take_rank).collect();
+    if ranks.iter().any(Option::is_some) {
+        document.group_entities(|_| None);
+        for entity in &mut document.entities {
+            (entity.focus, entity.score) =
+                entity.mentions.iter().find_map(|&at| ranks[at]).unwrap_or_default();
+        }
+        document.sort_entities();
+    }
 }
 
 /// PubTator and PMC keep an article's details in its first passage.

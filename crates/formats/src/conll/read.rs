@@ -1,57 +1,13 @@
 use focalis_doc::{Document, Record};
 
+use super::TEXT_COMMENT;
+use super::line::{Token, is_comment, marker, token};
 use crate::annotations::{Claim, anchor};
 use crate::error::{Fault, excerpt};
 use crate::input::{Lines, Parser};
 
 /// The white space that offsets may ask for between two tokens.
 const WIDEST_GAP: usize = 1000;
-
-/// The letter and type of a tag in IOB1, IOB2, IOBES or BILOU.
-fn tag(column: &str) -> Option<(char, &str)> {
-    let mut characters = column.trim().chars();
-    let letter = characters.next().filter(|letter| "BIOESLU".contains(*letter))?;
-    match characters.next() {
-        None => Some((letter, "")),
-        Some('-' | '_') => Some((letter, characters.as_str())),
-        Some(_) => None,
-    }
-}
-
-struct Token<'a> {
-    text: &'a str,
-    start: Option<usize>,
-    letter: char,
-    kind: &'a str,
-}
-
-fn token(line: &str) -> Option<Token<'_>> {
-    let columns: Vec<&str> = match line.trim_end() {
-        line if line.contains('\t') => line.split('\t').collect(),
-        line => line.split(' ').filter(|column| !column.is_empty()).collect(),
-    };
-    let [text, middle @ .., last] = &columns[..] else { return None };
-    let (letter, kind) = tag(last)?;
-    let start = middle.windows(2).find_map(|pair| {
-        let (start, end): (usize, usize) = pair[0].parse().ok().zip(pair[1].parse().ok())?;
-        (end.checked_sub(start) == Some(text.chars().count())).then_some(start)
-    });
-    Some(Token { text, start, letter, kind })
-}
-
-/// The id on a line that begins a document; empty if it gives none.
-fn marker(line: &str) -> Option<&str> {
-    if line.starts_with("-DOCSTART-") {
-        return Some("");
-    }
-    let comment = line.strip_prefix("# ")?;
-    let (key, id) = comment.split_once('=').unwrap_or((comment, ""));
-    matches!(key.trim(), "doc_id" | "newdoc id" | "newdoc").then_some(id.trim())
-}
-
-fn is_comment(line: &str) -> bool {
-    line.starts_with('#') && (line.contains(" = ") || token(line).is_none())
-}
 
 pub(crate) fn begins(head: &str) -> bool {
     let lines = head.lines().filter(|line| !line.trim().is_empty() && !is_comment(line));
@@ -90,12 +46,28 @@ impl Parser for Documents {
                 false
             }
         })?;
+        let tokens = || {
+            lines
+                .iter()
+                .filter(|(_, line)| !is_comment(line))
+                .filter_map(|(number, line)| Some((*number, token(line)?)))
+        };
+        let is_numbered = tokens().all(|(_, token)| token.after_number.is_some());
+        if let Some((number, _)) = tokens().find(|(_, token)| token.has_second_tag) {
+            warnings.push(Fault::at(
+                number,
+                "there are two columns of tags, and only the last is read",
+            ));
+        }
         for (number, line) in &lines {
             match (marker(line), token(line)) {
                 (Some(id), _) => draft.document.id.push_str(id),
                 _ if line.trim().is_empty() => (draft.ends_sentence, draft.is_open) = (true, false),
                 _ if is_comment(line) => {}
-                (_, Some(token)) => draft.add(*number, &token),
+                (_, Some(token)) => {
+                    let text = token.after_number.filter(|_| is_numbered).unwrap_or(token.text);
+                    draft.add(*number, &Token { text, ..token });
+                }
                 (_, None) => {
                     let cause = format!(
                         "a line needs a token and a tag such as O or B-Disease, not {}",
@@ -105,8 +77,20 @@ impl Parser for Documents {
                 }
             }
         }
+        let stated = lines
+            .iter()
+            .find_map(|(_, line)| serde_json::from_str(line.strip_prefix(TEXT_COMMENT)?).ok());
+        if let Some(text) =
+            stated.filter(|text: &String| spaced(text) == spaced(&draft.document.text))
+        {
+            draft.document.text = text;
+        }
         Ok(Some(Record::Document(anchor(draft.document, draft.claims, warnings)?)))
     }
+}
+
+fn spaced(text: &str) -> String {
+    text.trim_end().replace(char::is_whitespace, " ")
 }
 
 #[derive(Default)]

@@ -2,6 +2,7 @@ use std::io::{self, Write};
 
 use focalis_doc::{Document, IndexedText, Span, split_sentences, split_words};
 
+use super::TEXT_COMMENT;
 use crate::annotations::{attributes, covering_spans};
 use crate::output::{Loss, Losses};
 
@@ -22,6 +23,7 @@ pub(crate) fn write(
     let kinds: Vec<String> =
         flat.iter().map(|(_, m)| losses.name(&m.kind, char::is_whitespace)).collect();
     writeln!(output, "# doc_id = {}", losses.name(&document.id, char::is_control))?;
+    writeln!(output, "{TEXT_COMMENT}{}", serde_json::to_string(&document.text)?)?;
     let (words, text) = (split_words(&document.text), IndexedText::new(&document.text));
     let mut tagged_last = None;
     for sentence in split_sentences(&words, &document.sections) {

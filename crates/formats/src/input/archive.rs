@@ -13,6 +13,7 @@ use tempfile::TempPath;
 use super::source::{GZIP, Stream};
 
 const CHUNK_SIZE: u64 = 1 << 16;
+const TAR_BLOCK: usize = 512;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -99,7 +100,7 @@ pub(super) fn is_hidden(name: &std::ffi::OsStr) -> bool {
 }
 
 fn walk_tar(stream: impl Read, visit: Visitor) -> io::Result<()> {
-    let mut archive = tar::Archive::new(stream);
+    let mut archive = tar::Archive::new(Ending { inner: stream, zeros: 0 });
     // `cat` of two archives leaves the first one's end marker in the middle.
     archive.set_ignore_zeros(true);
     for entry in archive.entries()? {
@@ -113,10 +114,28 @@ fn walk_tar(stream: impl Read, visit: Visitor) -> io::Result<()> {
         let content: io::Result<&mut dyn Read> =
             if is_file { Ok(&mut content) } else { Err(io::ErrorKind::Unsupported.into()) };
         if visit(&path, content).is_break() {
-            break;
+            return Ok(());
         }
     }
-    Ok(())
+    match archive.into_inner().zeros {
+        TAR_BLOCK.. => Ok(()),
+        _ => Err(io::Error::other("it lacks its end marker")),
+    }
+}
+
+/// Counts the zeros that a stream ends in. A tar cut between two members has less than a block.
+struct Ending<R> {
+    inner: R,
+    zeros: usize,
+}
+
+impl<R: Read> Read for Ending<R> {
+    fn read(&mut self, target: &mut [u8]) -> io::Result<usize> {
+        let count = self.inner.read(target)?;
+        let zeros = target[..count].iter().rev().take_while(|&&byte| byte == 0).count();
+        self.zeros = if zeros == count { self.zeros + zeros } else { zeros };
+        Ok(count)
+    }
 }
 
 fn walk_zip(file: BufReader<File>, visit: Visitor) -> io::Result<()> {

@@ -111,6 +111,12 @@ impl Companions {
         }
     }
 
+    fn has(&self, path: &Path) -> bool {
+        let Some(held) = &self.archive else { return path.is_file() };
+        let namesakes = path.file_name().and_then(|name| held.paths_by_name.get(name));
+        namesakes.is_some_and(|paths| paths.iter().any(|known| known == path))
+    }
+
     /// Looks beside the annotations, then in the folder above, then in that folder's other folders.
     fn locate(&self, path: &Path, name: &str) -> Result<PathBuf, String> {
         // Only the last part, so that a file cannot name one elsewhere on the machine.
@@ -118,19 +124,12 @@ impl Companions {
         let path = self.canonical(path);
         let folder = path.parent().unwrap_or(Path::new(""));
         let above = folder.parent().unwrap_or(folder);
-        let known = self.archive.as_ref().map(|held| held.paths_by_name.get(name));
-        let exists = |candidate: &PathBuf| {
-            let is_there = match known {
-                Some(paths) => paths.is_some_and(|paths| paths.contains(candidate)),
-                None => candidate.is_file(),
-            };
-            is_there && *candidate != path
-        };
+        let exists = |candidate: &PathBuf| self.has(candidate) && *candidate != path;
         if let Some(near) = [folder.join(name), above.join(name)].into_iter().find(exists) {
             return Ok(near);
         }
-        let mut candidates: Vec<PathBuf> = match known {
-            Some(paths) => paths.cloned().unwrap_or_default(),
+        let mut candidates: Vec<PathBuf> = match &self.archive {
+            Some(held) => held.paths_by_name.get(name).cloned().unwrap_or_default(),
             None => above
                 .read_dir()
                 .into_iter()
@@ -141,6 +140,10 @@ impl Companions {
         };
         candidates
             .retain(|found| found.parent().and_then(Path::parent) == Some(above) && exists(found));
+        // One with annotations of its own is another split's document of the same name.
+        let own_name = path.file_name().filter(|&own| own != name);
+        candidates
+            .retain(|found| !own_name.is_some_and(|own| self.has(&found.with_file_name(own))));
         let in_text_folder = |found: &&PathBuf| {
             let folder = found.parent().and_then(Path::file_name).unwrap_or_default();
             ["text", "texts", "txt"].iter().any(|usual| folder.eq_ignore_ascii_case(usual))

@@ -53,7 +53,10 @@ pub(super) fn detect(head: &str, ending: &str, options: &ReadOptions) -> Result<
     let by_content = json::format_of(head)
         .or_else(|| looks.iter().find(|(begins, _)| begins(head)).map(|&(_, format)| format))
         .or_else(|| table::format_of(head, ending, options));
-    Ok(by_content.unwrap_or(match ending {
+    if let Some(format) = by_content {
+        return Ok(format);
+    }
+    Ok(match ending {
         "jsonl" | "ndjson" => Format::Jsonl,
         "json" => Format::Json,
         "csv" => Format::Csv,
@@ -63,9 +66,32 @@ pub(super) fn detect(head: &str, ending: &str, options: &ReadOptions) -> Result<
         "nbib" => Format::Medline,
         "ris" => Format::Ris,
         "pipe" => Format::Share,
-        _ if head.starts_with("format-version:") => return Err(unknown("an OBO ontology")),
-        _ => Format::Text,
-    }))
+        _ => {
+            return other_export(head).map_or(Ok(Format::Text), |what| {
+                Err(unknown(&format!("{what} (--from text reads it as one plain text)")))
+            });
+        }
+    })
+}
+
+/// Files of many records that would pass for one plain text.
+fn other_export(head: &str) -> Option<&'static str> {
+    let opening = head.lines().next()?.to_lowercase();
+    let opens_with = |starts: &[&str]| starts.iter().any(|start| opening.starts_with(start));
+    Some(match () {
+        () if opens_with(&["format-version:"]) => "an OBO ontology",
+        () if opens_with(&["fn clarivate", "fn thomson"]) => {
+            "Web of Science's plain text; export RIS"
+        }
+        () if opens_with(&["%0 "]) => "EndNote's tagged text; export RIS",
+        () if opens_with(&["@article{", "@book{", "@inproceedings{", "@misc{"]) => {
+            "BibTeX; export RIS"
+        }
+        () if opens_with(&["1. ", "1: "]) && head.matches("\nPMID: ").count() > 1 => {
+            "PubMed's \"Abstract (text)\"; save in the format \"PubMed\""
+        }
+        () => return None,
+    })
 }
 
 fn markup(head: &str, ending: &str) -> Result<Option<Format>, Fault> {
@@ -76,8 +102,14 @@ fn markup(head: &str, ending: &str) -> Result<Option<Format>, Fault> {
         Some(root) if jats::LAYOUT.knows(root) => Format::Jats,
         Some(root) if bioc::LAYOUT.knows(root) => Format::BiocXml,
         Some(root) if knowtator::LAYOUT.knows(root) => Format::Knowtator,
-        // A first token such as `<ALL>` is no markup.
-        Some(_) if !is_xml && conll::begins(head) => return Ok(None),
+        // A first token such as `<ALL>`, or a heading in such brackets, is no markup.
+        Some(root)
+            if !is_xml
+                && !root.eq_ignore_ascii_case("html")
+                && (conll::begins(head) || !head.contains("</")) =>
+        {
+            return Ok(None);
+        }
         Some(root) => return Err(unknown(&format!("markup with the root <{root}>"))),
         None if is_xml => {
             return Err(Fault::new("no XML element begins in it: it is cut off, or is not XML"));

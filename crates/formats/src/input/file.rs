@@ -51,6 +51,12 @@ impl FileReader {
             Some(_) => choose_for_found(detected, options.format, &ending)?,
         };
         let mut warnings = Vec::new();
+        let has_columns =
+            matches!(format, Format::Csv | Format::Tsv | Format::Json | Format::Jsonl);
+        if !has_columns && (options.id_column.is_some() || !options.text_columns.is_empty()) {
+            warnings
+                .push(Fault::new("it is no table, so --id-column and --text-column do not apply"));
+        }
         let find: TextFinder = &|text, warnings| collection.companions().read(path, text, warnings);
         let lines = |source| Lines::new(source, &head);
         let parser: Box<dyn Parser> = match format {

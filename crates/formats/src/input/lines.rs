@@ -21,7 +21,15 @@ pub(crate) struct Lines {
 impl Lines {
     /// `head` tells whether lines end in a bare carriage return, as Excel on a Mac may write them.
     pub fn new(source: Source, head: &str) -> Self {
-        let terminator = if head.contains('\r') && !head.contains('\n') { b'\r' } else { b'\n' };
+        let terminator = if head.matches('\r').count()
+            > head.matches('\n').count()
+                + head.matches("\r\r\n").count()
+                + head.matches("\r\n").count()
+        {
+            b'\r'
+        } else {
+            b'\n'
+        };
         Self {
             source,
             terminator,
@@ -87,6 +95,11 @@ impl Lines {
             warnings.append(&mut doubts);
         }
         Ok(Some(line))
+    }
+
+    pub fn is_at_end(&mut self, warnings: &mut Vec<Fault>) -> Result<bool, Fault> {
+        self.held = self.next(warnings)?;
+        Ok(self.held.is_none())
     }
 
     /// The next line that is not blank, which begins a record.

@@ -117,7 +117,9 @@ impl<'a> Flow<'a> {
                 self.line.push_text(" ");
                 self.floats.push(element);
             }
+            "graphic" => self.add_captions(element, place),
             "table" | "array" => {
+                self.add_captions(element, place);
                 self.end_paragraph();
                 self.paragraphs
                     .extend(Some(tables::rows(element).join("\n")).filter(|rows| !rows.is_empty()));
@@ -134,6 +136,14 @@ impl<'a> Flow<'a> {
                 self.end_paragraph();
             }
             _ => self.line.push_element(element),
+        }
+    }
+
+    fn add_captions(&mut self, parent: &'a Element, place: &Place) {
+        for caption in parent.all("caption") {
+            self.end_paragraph();
+            self.add_children(caption, place);
+            self.end_paragraph();
         }
     }
 
@@ -157,7 +167,7 @@ impl<'a> Flow<'a> {
     fn add_float(&mut self, float: &'a Element) {
         let place = |kind| Place { kind, heading: float.text_at(&["label"]), is_open: false };
         let caption = place(SectionKind::Caption);
-        float.all("caption").into_iter().for_each(|text| self.add_children(text, &caption));
+        self.add_captions(float, &caption);
         self.end_section(&caption);
         let content = place(match float.name.as_str() {
             "table-wrap" => SectionKind::Table,

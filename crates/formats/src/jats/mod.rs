@@ -6,7 +6,7 @@ mod tables;
 
 use focalis_doc::{Document, Record, SectionKind};
 
-use crate::compose::{set_meta, set_year};
+use crate::compose::{add_translation, set_meta, set_year};
 use crate::xml::{Element, Layout};
 use flow::Flow;
 
@@ -31,6 +31,11 @@ fn convert(article: &Element) -> Vec<Record> {
         .all("abstract")
         .into_iter()
         .for_each(|summary| flow.add_part(summary, SectionKind::Abstract));
+    let is_english =
+        |summary: &&Element| summary.attribute("lang").is_none_or(|lang| lang.starts_with("en"));
+    let (english, translations): (Vec<_>, Vec<_>) =
+        front.all("trans-abstract").into_iter().partition(is_english);
+    english.into_iter().for_each(|summary| flow.add_part(summary, SectionKind::Abstract));
     for part in article.elements() {
         match part.name.as_str() {
             "body" => flow.add_body(part),
@@ -42,6 +47,13 @@ fn convert(article: &Element) -> Vec<Record> {
     }
     let mut document = flow.finish();
     describe(&mut document, article, front);
+    for summary in translations {
+        add_translation(
+            &mut document,
+            summary.attribute("lang").unwrap_or_default(),
+            summary.text(),
+        );
+    }
     vec![Record::Document(document)]
 }
 

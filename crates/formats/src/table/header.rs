@@ -128,7 +128,7 @@ pub(crate) fn format_of(head: &str, ending: &str, options: &ReadOptions) -> Opti
     let is_name = |name: &String| name.split_whitespace().count() < 2 * PROSE_WORDS;
     let is_table = header.width() > 1
         && !header.is_ragged()
-        && !header.sample.is_empty()
+        && (!header.sample.is_empty() || (header.rows_above == 0 && head.lines().nth(1).is_some()))
         && header.names.iter().all(is_name);
     (is_table || is_expected).then_some(if header.delimiter == '\t' {
         Format::Tsv

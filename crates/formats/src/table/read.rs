@@ -141,6 +141,11 @@ impl Parser for Rows {
             }
         };
         self.check_width(line, &cells, warnings)?;
+        let holds_row = |cell: &String| cell.lines().skip(1).any(|line| line.contains('\t'));
+        if self.header.delimiter == '\t' && cells.iter().any(holds_row) {
+            let cause = "a quoted cell holds lines with tabs; if its quote is a stray one, they are rows that it swallowed";
+            warnings.push(Fault::at(line, cause));
+        }
         if self.header.is_padded {
             cells.iter_mut().for_each(|cell| *cell = cell.trim().to_owned());
         }

@@ -1,12 +1,16 @@
 use focalis_doc::{Document, Heading, Record, SectionKind};
 
-use super::{Fields, field, push_abstract};
-use crate::compose::{Composer, set_meta, set_year};
+use super::{Fields, push_abstract};
+use crate::compose::{Composer, add_translation, set_meta, set_year};
 use crate::error::{Fault, excerpt};
 use crate::input::{Lines, Parser};
 
 /// What NLM writes in place of an abstract in another language.
 const PLACEHOLDER: &str = "Abstract available from the publisher.";
+
+fn field(line: &str) -> Option<(&str, &str)> {
+    super::field(line, 4)
+}
 
 pub(crate) fn begins_medline(head: &str) -> bool {
     let tags: Vec<&str> = head.lines().take(40).filter_map(field).map(|(tag, _)| tag).collect();
@@ -34,14 +38,14 @@ impl Parser for Medline {
             let is_second_pmid = tag == Some("PMID") && std::mem::replace(&mut has_pmid, true);
             is_second_pmid || (follows_blank && (tag == opening || tag == Some("PMID")))
         })?;
-        if !self.0.is_whole() && rest.last().is_some_and(|(_, line)| is_cut(line, &rest)) {
+        if rest.last().is_some_and(|(_, line)| is_cut(line, &rest)) && self.0.is_at_end(warnings)? {
             warnings.push(Fault::at(
                 self.0.number(),
                 "the file may be cut off: it ends inside a title or an abstract",
             ));
         }
         let lines = std::iter::once(&*first).chain(rest.iter().map(|(_, line)| &**line));
-        let document = convert(Fields::new(lines));
+        let document = convert(Fields::new(lines, field));
         if document.id.is_empty() && document.text.is_empty() {
             return Err(Fault::in_record(number, "the record has no PMID, title or abstract"));
         }
@@ -60,7 +64,15 @@ fn convert(mut fields: Fields) -> Document {
     let book = fields.take_any(&["BTI"]);
     let title = fields.take_any(&["TI", "TT"]).or_else(|| book.clone());
     composer.push(SectionKind::Title, None, &title.unwrap_or_default());
-    let others = fields.take("OAB").into_iter().filter(|text| !text.ends_with(PLACEHOLDER));
+    let languages = fields.take("OABL").into_iter().chain(std::iter::repeat("eng".into()));
+    let others = fields
+        .take("OAB")
+        .into_iter()
+        .zip(languages)
+        .filter(|(text, _)| !text.ends_with(PLACEHOLDER));
+    let (english, translations): (Vec<_>, Vec<_>) =
+        others.partition(|(_, language)| language == "eng");
+    let others = english.into_iter().map(|(text, _)| text);
     let mut abstracts = fields.take_any(&["AB"]).into_iter().chain(others);
     push_abstract(&mut composer, &abstracts.next().unwrap_or_default());
     abstracts.for_each(|other| composer.push(SectionKind::Other, None, &other));
@@ -86,6 +98,9 @@ fn convert(mut fields: Fields) -> Document {
         ids.iter().find_map(|id| id.strip_suffix(" [doi]")).map(Into::into),
     );
     set_meta(&mut document, "pmcid", pmcid);
+    for (text, language) in translations {
+        add_translation(&mut document, &language, text);
+    }
     document
 }
 

@@ -13,18 +13,17 @@ pub(crate) use ris::{Ris, begins_ris};
 const SHORTEST_LABEL: usize = 3;
 const LONGEST_LABEL: usize = 60;
 
-/// The tag and value of a line such as `TI  - A title`. The tag is padded to four columns.
+/// The tag and value of a line such as `TI  - A title`, where the tag is padded to `width`.
 ///
 /// Word processors and web pages put their own dashes and spaces there.
-fn field(line: &str) -> Option<(&str, &str)> {
+fn field(line: &str, width: usize) -> Option<(&str, &str)> {
     let (padded, value) = line.split_once(['-', '–', '—'])?;
     let tag = padded.trim_end();
     let is_tag = matches!(tag.len(), 2..=4)
         && tag.starts_with(|c: char| c.is_ascii_uppercase())
         && tag.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
-    let is_padded = || padded.chars().count() == 4 || padded == "TY " || padded == "ER ";
     let is_spaced = value.chars().next().is_none_or(char::is_whitespace);
-    (is_tag && is_spaced && is_padded()).then(|| (tag, value.trim()))
+    (is_tag && is_spaced && padded.chars().count() == width).then(|| (tag, value.trim()))
 }
 
 /// The fields of one record, in order.
@@ -32,7 +31,10 @@ struct Fields(Vec<(String, String)>);
 
 impl Fields {
     /// A line without a tag continues the field above it.
-    fn new<'a>(lines: impl IntoIterator<Item = &'a str>) -> Self {
+    fn new<'a>(
+        lines: impl IntoIterator<Item = &'a str>,
+        field: impl Fn(&str) -> Option<(&str, &str)>,
+    ) -> Self {
         let mut fields: Vec<(String, String)> = Vec::new();
         for line in lines.into_iter().filter(|line| !line.trim().is_empty()) {
             match (field(line), fields.last_mut()) {

@@ -1,17 +1,26 @@
 use focalis_doc::{Document, Record, SectionKind};
 
-use super::{Fields, field, push_abstract};
+use super::{Fields, push_abstract};
 use crate::compose::{Composer, set_meta, set_year};
-use crate::error::Fault;
+use crate::error::{Fault, excerpt};
 use crate::input::{Lines, Parser};
 
-fn has_tag(line: &str, tag: &str) -> bool {
-    field(line).is_some_and(|(own, _)| own == tag)
+/// The standard has two spaces after a tag, and some tools write one.
+const WIDTHS: [usize; 2] = [4, 3];
+
+/// A tag has two characters, so "HIV - positive" continues an abstract.
+fn field(line: &str, width: usize) -> Option<(&str, &str)> {
+    super::field(line, width).filter(|(tag, _)| tag.len() == 2 || *tag == "PMID")
+}
+
+/// The tag of a line, in whichever width it has.
+fn tag(line: &str) -> Option<(&str, usize)> {
+    WIDTHS.into_iter().find_map(|width| Some((field(line, width)?.0, width)))
 }
 
 /// Databases put a few lines about the search above the first record.
 pub(crate) fn begins_ris(head: &str) -> bool {
-    head.lines().take(20).find(|line| field(line).is_some()).is_some_and(|line| has_tag(line, "TY"))
+    matches!(head.lines().take(20).find_map(tag), Some(("TY", _)))
 }
 
 pub(crate) struct Ris(pub Lines);
@@ -19,16 +28,27 @@ pub(crate) struct Ris(pub Lines);
 impl Parser for Ris {
     fn next_record(&mut self, warnings: &mut Vec<Fault>) -> Result<Option<Record>, Fault> {
         // Numbers and links between the records belong to none of them.
-        let first = loop {
-            match self.0.next_filled(warnings)? {
-                Some(line) if field(&line).is_some() && !has_tag(&line, "ER") => break line,
-                Some(_) => {}
-                None => return Ok(None),
+        let width = loop {
+            let Some(line) = self.0.next_filled(warnings)? else { return Ok(None) };
+            match tag(&line) {
+                Some(("TY" | "TI" | "T1", width)) => {
+                    self.0.put_back(line);
+                    break width;
+                }
+                Some(("ER", _)) | None => {}
+                Some(_) => {
+                    let cause =
+                        format!("a field outside any record is passed over: {}", excerpt(&line));
+                    warnings.push(Fault::at(self.0.number(), cause));
+                }
             }
         };
-        let (number, mut end) = (self.0.number(), None);
-        let rest = self.0.until(warnings, |line| {
-            end = ["ER", "TY"].into_iter().find(|tag| has_tag(line, tag));
+        let (number, mut count, mut end) = (self.0.number(), 0, None);
+        let lines = self.0.until(warnings, |line| {
+            count += 1;
+            end = ["ER", "TY"]
+                .into_iter()
+                .find(|&end| count > 1 && tag(line).is_some_and(|(own, _)| own == end));
             end.is_some()
         })?;
         match end {
@@ -38,8 +58,10 @@ impl Parser for Ris {
             Some("TY") => warnings.push(Fault::at(number, "this record has no ER line")),
             Some(_) => {}
         }
-        let lines = std::iter::once(&*first).chain(rest.iter().map(|(_, line)| &**line));
-        Ok(Some(Record::Document(convert(Fields::new(lines)))))
+        let lines = lines.iter().map(|(_, line)| &**line);
+        let fields =
+            Fields::new(lines, |line| field(line, WIDTHS[0]).or_else(|| field(line, width)));
+        Ok(Some(Record::Document(convert(fields))))
     }
 }
 

@@ -84,9 +84,7 @@ impl Line {
             "inline-formula" if element.first("math").is_some() => self.push_one_of(element),
             "math" => self.push_formula(element),
             "tex-math" => self.push_text(tex_body(&element.text())),
-            "xref" if matches!(element.attribute("ref-type"), Some("bibr" | "fn" | "table-fn")) => {
-                self.push_citation(element)
-            }
+            "xref" if is_citation(element) => self.push_citation(element),
             _ => self.push_children(element),
         }
     }
@@ -141,4 +139,13 @@ impl Line {
 fn tex_body(source: &str) -> &str {
     let body = source.split_once("\\begin{document}").map_or(source, |(_, body)| body);
     body.split_once("\\end{document}").map_or(body, |(body, _)| body).trim().trim_matches('$')
+}
+
+/// Publishers name the kind in many ways or not at all, so a bare number is one too.
+fn is_citation(reference: &Element) -> bool {
+    match reference.attribute("ref-type") {
+        Some("bibr" | "bib" | "ref" | "fn" | "table-fn" | "author-notes" | "aff") => true,
+        Some("fig" | "table" | "supplementary-material" | "disp-formula") => false,
+        _ => reference.text().starts_with(|c: char| c.is_ascii_digit()),
+    }
 }

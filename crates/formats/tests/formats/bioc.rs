@@ -79,10 +79,7 @@ fn sections_and_focus_are_written() {
     let (xml, losses) = write(&documents("a", line.to_string()), OutputFormat::BiocXml);
     let back = &documents("a", xml)[0];
     assert_eq!(sections(back), ["Title/: Gout", "Methods/How: <It>  hurts"]);
-    assert_eq!(
-        (back.mentions[0].score, &back.mentions[0].other["attributes"]),
-        (Some(0.5), &json!({"focus": "true"}))
-    );
+    assert_eq!((back.mentions[0].score, back.entities[0].focus), (Some(0.5), Some(true)));
     assert_eq!(
         (losses, json!(back.meta)),
         (vec![(Loss::ControlCharacters, 1)], line["meta"].clone())

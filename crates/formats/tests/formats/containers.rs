@@ -73,7 +73,9 @@ fn a_text_that_is_named_beside_its_annotations_comes_out_once() {
 #[test]
 fn a_cut_off_archive_gives_no_shortened_document() {
     let whole = tar(&[("a.txt", "gout ".repeat(40_000).as_bytes())]);
-    for cut in [&whole[..100_000], &gzip(&whole)[..600], &zip()[..200]] {
+    for cut in
+        [&whole[..100_000], &whole[..whole.len() - 1024], &gzip(&whole)[..600], &zip()[..200]]
+    {
         assert!(read("archive", cut).unwrap_err().contains("cut off"));
     }
 }

@@ -40,3 +40,14 @@ fn articles_without_ids_are_numbered() {
     assert_eq!([&set[0].id, &set[1].id], ["set:1", "set:2"]);
     assert_eq!(documents("one.xml", article)[0].id, "one");
 }
+
+#[test]
+fn unusual_markup_neither_glues_nor_loses_text() {
+    let xml = r#"<article><front><article-meta>
+      <trans-abstract xml:lang="en"><p>Gout.</p></trans-abstract><trans-abstract xml:lang="de"><p>Gicht.</p></trans-abstract>
+    </article-meta></front><body><p>BRCA<xref rid="a">1</xref> p<xref ref-type="ref">53</xref> S<xref ref-type="fig">2</xref></p>
+      <graphic><caption><p>Knee.</p></caption></graphic><table><caption>Doses</caption><tr><td>5</td></tr></table></body></article>"#;
+    let document = &documents("a", xml)[0];
+    assert_eq!(document.text, "Gout.\nBRCA 1 p 53 S2\n\nKnee.\n\nDoses\n\n5");
+    assert_eq!(document.meta["abstract_de"], "Gicht.");
+}

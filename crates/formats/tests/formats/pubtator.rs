@@ -62,3 +62,13 @@ fn a_bad_line_spoils_only_its_record() {
         assert_eq!(ids_going_on("a", file), ["1", "line 3", "3"]);
     }
 }
+
+#[test]
+fn a_relation_has_the_ids_of_its_mentions() {
+    let ends =
+        &documents("a", "1|t|a\n1\t0\t1\ta\tGene\t673\n1\tBind\t673\t99")[0].relations[0].arguments;
+    assert_eq!(
+        [ends[0].concept.as_deref(), ends[1].concept.as_deref()],
+        [Some("NCBIGene:673"), Some("99")]
+    );
+}

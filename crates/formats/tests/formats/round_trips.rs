@@ -112,12 +112,12 @@ proptest! {
     }
 
     #[test]
-    fn conll_keeps_offsets_and_counts_what_it_drops(documents in corpus()) {
+    fn conll_keeps_text_and_offsets_and_counts_what_it_drops(documents in corpus()) {
         let (found, losses) = through(&documents, OutputFormat::Conll);
         let total = |documents: &[Document]| documents.iter().map(|document| document.mentions.len()).sum::<usize>();
         prop_assert_eq!(total(&found) + count(&losses, Loss::Overlaps), total(&documents));
         for (found, document) in found.iter().zip(&documents) {
-            prop_assert_eq!(found.text.replace('\n', " "), document.text.trim_end().replace(char::is_whitespace, " "));
+            prop_assert_eq!(&found.text, &document.text);
             for mention in &found.mentions {
                 prop_assert!(document.mentions.iter().any(|own| mention.spans == [own.extent()] && mention.kind == own.kind));
             }

@@ -50,6 +50,7 @@ fn plain_text_stays_as_it_is() {
         "Doses\n1,5 mg were given\n\nMore.",
         "HIV - a review\nAIDS- its end",
         "[1] Gout, a review.",
+        "<Chief complaint> chest pain",
     ] {
         let document = &documents("dir/note.txt.gz", gzip(text.as_bytes()))[0];
         assert_eq!((&*document.id, &*document.text), ("note", text));
@@ -57,13 +58,15 @@ fn plain_text_stays_as_it_is() {
 }
 
 #[test]
-fn plain_text_gets_line_feeds() {
+fn plain_text_is_decoded_and_gets_line_feeds() {
+    assert_eq!(documents("a", b"\x93CAF\xc9\x94 \xb5g")[0].text, "“CAFÉ” µg");
     assert_eq!(documents("a", "one\r\ntwo\rthree\n")[0].text, "one\ntwo\nthree\n");
 }
 
 #[test]
 fn what_is_not_text_is_refused() {
     assert_refused("a.txt", b"\x89PNG\r\n\x1a\n\0\0", "binary data");
+    assert_refused("a.txt", "%0 Journal Article\n%T Gout\n", "export RIS");
     assert_refused("a.xlsx", b"PK\x03\x04\0\0[Content_Types].xml", "an Office document");
     assert_refused("a.txt", ["é\n".as_bytes(), b"\xe9"].concat(), "line 2: broken UTF-8");
 }

@@ -92,6 +92,8 @@ fn a_missing_or_ambiguous_text_is_named() {
     let files = folder(&[
         ("c/ann/a.ann", ""),
         ("c/ann/b.ann", ""),
+        ("c/v1/a.ann", ""),
+        ("c/v1/a.txt", "another"),
         ("c/v1/b.txt", "1"),
         ("c/v2/b.txt", "2"),
     ]);

@@ -15,6 +15,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
         |delimiter: &str| CLEAN.replace(",\nb", "¤").replace(',', delimiter).replace('¤', ",\nb");
     for saved in [
         with(";"),
+        CLEAN.replace('\n', "\r").replace(",\rb", ",\nb"),
         with("\t"),
         with(", "),
         format!("sep=;\n{}", with(";")),
@@ -119,4 +120,20 @@ fn no_cell_runs_as_a_formula() {
             assert!(written.contains(&format!("'{formula}")) && !written.contains("'-1.5"));
         }
     }
+}
+
+#[test]
+fn rows_that_a_quote_may_have_swallowed_are_a_warning() {
+    assert!(
+        read("a.tsv", "id\ttext\n1\t\"Dizzy\n2\tit stopped.\"\n").unwrap().1[0]
+            .contains("line 2: a quoted cell")
+    );
+}
+
+#[test]
+fn a_long_first_row_does_not_hide_the_table() {
+    assert_eq!(
+        ids_going_on("piped", format!("id,text\n1,\"{}\"\n2,b\n", "gout\n".repeat(20_000))),
+        ["1", "2"]
+    );
 }

@@ -46,3 +46,22 @@ fn ris_keeps_every_field() {
     assert_eq!(documents("a", retyped)[0], found[0]);
     assert_refused("a.ris", record, "line 1: the file is cut off");
 }
+
+#[test]
+fn ris_tags_are_told_from_text() {
+    for gap in [" ", "  "] {
+        let file = "TY_- JOUR\nTI_- Gout\nAB_- Those\nHIV - positive.\nER_- \nUR_- stray\n"
+            .replace('_', gap);
+        let [document] = &documents("a", file)[..] else { panic!() };
+        assert_eq!(document.text, "Gout\nThose HIV - positive.");
+    }
+}
+
+#[test]
+fn a_translation_stays_out_of_the_text() {
+    let document = &documents("a", "PMID- 1\nTI  - Gout.\nOAB - La goutte.\nOABL- fre\n")[0];
+    assert_eq!(
+        (&*document.text, json!(document.meta)),
+        ("Gout.", json!({"abstract_fre": "La goutte."}))
+    );
+}

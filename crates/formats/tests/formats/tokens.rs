@@ -2,7 +2,7 @@
 
 use focalis_formats::{Loss, OutputFormat};
 
-use crate::{assert_refused, documents, ids_going_on, mentions, write};
+use crate::{assert_refused, documents, ids_going_on, mentions, read, write};
 
 #[test]
 fn every_tagging_scheme_gives_the_same_mentions() {
@@ -59,4 +59,12 @@ fn inline_lines_and_w2ner_agree() {
         "knee pain\n0,2 ADR\n",
         "line 2: a mention has the tokens [(0, 2)], but there are only 2",
     );
+}
+
+#[test]
+fn other_columns_are_told_from_the_token() {
+    let numbered = &documents("a", "###MEDLINE:7\n\n1\t5\tO\n2\tgout\tB-D\n")[0];
+    assert_eq!((&*numbered.id, &*numbered.text), ("7", "5 gout"));
+    assert_eq!(read("a", "5 CD B-NP O\ngout NN I-NP B-D\n").unwrap().1, [""; 0]);
+    assert!(read("a", "IL B-DNA B-protein\n").unwrap().1[0].contains("two columns of tags"));
 }

@@ -14,7 +14,12 @@ fn a_list_reads_the_same_however_it_was_saved() {
         CLEAN.into(),
         format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")).into(),
         CLEAN.replace('\n', "\r").into(),
-        CLEAN.replace('\t', ";").replace("name", " Name ").into(),
+        CLEAN
+            .replace('\t', ";")
+            .replace("name", " Name ")
+            .replace("id", "Code")
+            .replace("nyms", "nym")
+            .into(),
         format!("My terms\n\n{}", CLEAN.replace('\n', "\n\t\t\n")).into(),
         "synonyms,type,name,id\n\"sicca|dry eye, primary\",Disease,Sjögren syndrome,X:1".into(),
         encoding_rs::WINDOWS_1252.encode(CLEAN).0.into(),
@@ -50,6 +55,7 @@ fn faults_name_file_line_and_cause() {
         ("a.tsv", "id\tname\n", "a.tsv: it has no terms"),
         ("a.tsv", "code\tlabel\n1\tgout\n", "a.tsv, line 1: it has several columns, but none"),
         ("a.csv", "code,label\n1,gout\n", "a.csv, line 1: it has several columns, but none"),
+        ("a.csv", "key,name\n1,gout\n", "a.csv, line 1: none of the columns"),
         ("a.csv", "id,name\n1,gout\n\n2,\n", "a.csv, line 4: the row has no name"),
         ("a.csv", "id,name\n1,gout, acute\n", "a.csv, line 2: the row has 3 cells"),
         ("a.csv", "id,name\n1,\"gout\n2,flu\n", "a.csv, line 2: a quoted cell does not end"),
