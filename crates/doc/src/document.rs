@@ -7,6 +7,7 @@ use crate::{IndexedText, Relation, Span};
 
 /// One item of an input or output stream.
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::large_enum_variant, reason = "nearly every record is a document")]
 pub enum Record {
     /// A document.
     Document(Document),

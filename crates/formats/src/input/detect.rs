@@ -41,7 +41,8 @@ pub(super) fn detect(head: &str, ending: &str, options: &ReadOptions) -> Result<
     if let Some(format) = markup(head, ending)? {
         return Ok(format);
     }
-    let looks: [(fn(&str) -> bool, Format); 7] = [
+    type Begins = fn(&str) -> bool;
+    let looks: [(Begins, Format); 7] = [
         (pubtator::begins, Format::Pubtator),
         (tagged::begins_ris, Format::Ris),
         (tagged::begins_medline, Format::Medline),
