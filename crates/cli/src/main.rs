@@ -36,8 +36,9 @@ struct Command {
 
 fn run(command: Command) -> Result<()> {
     let threads = command.threads.map_or(0, NonZeroUsize::get);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
-    pool.map_err(Failure::Threads)?.install(|| command.verb.run())
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    pool.build_global().map_err(Failure::Threads)?;
+    command.verb.run()
 }
 
 fn main() -> ExitCode {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use focalis::{Document, Pipeline, PipelineBuilder};
+use focalis::{Device, Document, Pipeline, PipelineBuilder};
 
 #[derive(Args)]
 pub struct Lexicons {
@@ -19,6 +19,13 @@ impl Lexicons {
         let bare = Pipeline::builder().model("none").focus_model("none");
         self.lexicon.iter().fold(bare, PipelineBuilder::lexicon)
     }
+}
+
+#[derive(Args)]
+pub struct Hardware {
+    /// Where the recogniser runs: cpu, or in a build with that cargo feature cuda or metal
+    #[arg(long, value_name = "NAME", default_value = "cpu")]
+    pub device: Device,
 }
 
 #[derive(Args)]

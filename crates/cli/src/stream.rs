@@ -1,39 +1,45 @@
-//! Moving records from the inputs through a stage to the output, a bounded batch at a time.
+//! Moving records from the inputs through a stage to the output, in order and in bounded memory.
+
+use std::sync::mpsc;
+use std::thread;
 
 use focalis::{Document, Record};
+use indicatif::ProgressBar;
 
 use crate::intake::{Counts, Intake};
-use crate::output::Destination;
+use crate::output::{Destination, Output};
 use crate::{Failure, Result, messages};
 
-/// The bytes of text for each thread in a batch: enough that its last sentences leave cores idle
-/// only briefly.
+/// The bytes of text in a batch: enough sentences to sort into full, even groups.
 const BATCH_BYTES: usize = 64 << 10;
 /// What a record counts for besides its text, so that empty ones fill a batch too.
 const RECORD_BYTES: usize = 256;
+/// The batches for each thread that may wait to be written.
+const QUEUED_BATCHES: usize = 2;
 
 /// Runs `stage` on every document, keeps the order, and ends with the closing count.
 pub fn run(
     mut records: Intake,
     destination: &Destination,
-    stage: impl Fn(&mut [&mut Document]) -> focalis::Result<()>,
+    stage: impl Fn(&mut [&mut Document]) -> focalis::Result<()> + Sync,
 ) -> Result<()> {
-    let mut output = destination.open(&records.paths)?;
-    let bar = messages::progress_bar("{spinner} {human_pos} records in {elapsed}");
-    let (mut written, mut deleted) = (0, 0);
-    loop {
-        let (mut batch, outcome) = next_batch(&mut records);
+    let mut writing = Writing {
+        output: destination.open(&records.paths)?,
+        bar: messages::progress_bar("{spinner} {human_pos} records in {elapsed}"),
+        written: 0,
+        deleted: 0,
+    };
+    let process = |mut batch: Vec<Record>| {
         let mut documents: Vec<_> = batch.iter_mut().filter_map(document_of).collect();
-        stage(&mut documents).map_err(Failure::library)?;
-        let count = documents.len();
-        (written, deleted) = (written + count, deleted + batch.len() - count);
-        output.write(&batch)?;
-        bar.inc(batch.len() as u64);
-        outcome?;
-        if batch.is_empty() {
-            break;
-        }
+        stage(&mut documents).map(|()| batch).map_err(Failure::library)
+    };
+    let mut batches = batches(&mut records);
+    match rayon::current_num_threads() {
+        1 => batches.try_for_each(|batch| writing.write(&process(batch?)?))?,
+        _ => overlap(&mut batches, process, |batch| writing.write(&batch))?,
     }
+    drop(batches);
+    let Writing { output, bar, written, deleted } = writing;
     drop(bar);
     output.finish()?;
     let Counts { skipped, warnings } = records.finish();
@@ -45,6 +51,50 @@ pub fn run(
     Ok(())
 }
 
+struct Writing {
+    output: Output,
+    bar: ProgressBar,
+    written: usize,
+    deleted: usize,
+}
+
+impl Writing {
+    fn write(&mut self, batch: &[Record]) -> Result<()> {
+        let deleted = batch.iter().filter(|record| matches!(record, Record::Deletion(_))).count();
+        self.deleted += deleted;
+        self.written += batch.len() - deleted;
+        self.bar.inc(batch.len() as u64);
+        self.output.write(batch)
+    }
+}
+
+/// Reads on this thread, processes on the pool and writes on a third, up to the first failure.
+fn overlap<T: Send>(
+    batches: impl Iterator<Item = Result<T>>,
+    process: impl Fn(T) -> Result<T> + Sync,
+    mut write: impl FnMut(T) -> Result<()> + Send,
+) -> Result<()> {
+    let (queue, queued) =
+        mpsc::sync_channel::<mpsc::Receiver<_>>(QUEUED_BATCHES * rayon::current_num_threads());
+    let process = &process;
+    thread::scope(|threads| {
+        let writer = threads.spawn(move || {
+            queued.into_iter().flatten().try_for_each(|done: Result<T>| write(done?))
+        });
+        rayon::in_place_scope_fifo(move |pool| {
+            for batch in batches {
+                let (sender, place) = mpsc::sync_channel(1);
+                if queue.send(place).is_err() {
+                    break;
+                }
+                // Sending fails only once the writer has, and it has the error to report.
+                pool.spawn_fifo(move |_| drop(sender.send(batch.and_then(process))));
+            }
+        });
+        writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
 fn document_of(record: &mut Record) -> Option<&mut Document> {
     match record {
         Record::Document(document) => Some(document),
@@ -52,20 +102,22 @@ fn document_of(record: &mut Record) -> Option<&mut Document> {
     }
 }
 
-/// The records before a failure are returned with it, so that the output does not depend on where
-/// a batch happens to end.
-fn next_batch(records: &mut impl Iterator<Item = Result<Record>>) -> (Vec<Record>, Result<()>) {
-    let (mut batch, mut size) = (Vec::new(), 0);
-    while size < BATCH_BYTES * rayon::current_num_threads() {
-        match records.next() {
-            Some(Ok(mut record)) => {
-                size += RECORD_BYTES
-                    + document_of(&mut record).map_or(0, |document| document.text.len());
-                batch.push(record);
+/// The records before a failure come first, so that the output does not depend on where a batch
+/// happens to end. Nothing is read after one.
+fn batches(records: &mut Intake) -> impl Iterator<Item = Result<Vec<Record>>> {
+    let (mut failure, mut has_ended) = (None, false);
+    std::iter::from_fn(move || {
+        let (mut batch, mut size) = (Vec::new(), 0);
+        while size < BATCH_BYTES && !has_ended {
+            match records.next() {
+                Some(Ok(mut record)) => {
+                    size += RECORD_BYTES
+                        + document_of(&mut record).map_or(0, |document| document.text.len());
+                    batch.push(record);
+                }
+                last => (failure, has_ended) = (last.and_then(Result::err), true),
             }
-            Some(Err(failure)) => return (batch, Err(failure)),
-            None => break,
         }
-    }
-    (batch, Ok(()))
+        if batch.is_empty() { failure.take().map(Err) } else { Some(Ok(batch)) }
+    })
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use focalis_focus::Ranker;
 use focalis_lexicon::{Finding, Lexicon, Linker};
-use focalis_nn::ModelFiles;
+use focalis_nn::{Device, Engine, ModelFiles, Precision};
 use focalis_recogniser::Recogniser;
 
 use crate::{Pipeline, Result, built_in};
@@ -33,7 +33,7 @@ impl Source {
     fn load<T>(
         &self,
         built_in: fn() -> ModelFiles,
-        load: fn(&ModelFiles) -> focalis_nn::Result<T>,
+        load: impl FnOnce(&ModelFiles) -> focalis_nn::Result<T>,
     ) -> Result<Option<T>> {
         let files = match self {
             Self::BuiltIn => built_in(),
@@ -52,6 +52,8 @@ pub struct PipelineBuilder {
     model: Source,
     lexicons: Vec<Source>,
     focus_model: Source,
+    device: Device,
+    precision: Option<Precision>,
 }
 
 impl PipelineBuilder {
@@ -74,9 +76,23 @@ impl PipelineBuilder {
         self
     }
 
+    /// Where the recogniser runs; by default on the CPU.
+    pub fn device(mut self, device: Device) -> Self {
+        self.device = device;
+        self
+    }
+
+    /// The recogniser's arithmetic; by default int8 on the CPU and f32 on a GPU.
+    pub fn precision(mut self, precision: Precision) -> Self {
+        self.precision = Some(precision);
+        self
+    }
+
     /// Loads the stages.
     pub fn build(&self) -> Result<Pipeline> {
-        let recogniser = self.model.load(built_in::recogniser, Recogniser::load)?;
+        let engine = Engine::new(self.device, self.precision)?;
+        let recogniser =
+            self.model.load(built_in::recogniser, |files| Recogniser::load(files, engine))?;
         let linker = self.linker(recogniser.as_ref())?;
         let ranker = self.focus_model.load(built_in::ranker, Ranker::load)?;
         Ok(Pipeline { recogniser, linker, ranker })

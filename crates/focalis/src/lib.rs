@@ -25,6 +25,7 @@ pub use focalis_doc::{
     Argument, Document, Entity, Heading, Mention, Record, Relation, Section, SectionKind, Span,
     Tally,
 };
+pub use focalis_nn::{Device, Precision};
 pub use inspection::{Doubt, Inspection, Shapes};
 pub use pipeline::Pipeline;
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use candle_core::Tensor;
+use candle_core::{Device, Tensor};
 use focalis_doc::Document;
 use focalis_nn::training::{self, Progress, Run, Scores, Task};
 use focalis_nn::{
@@ -84,7 +84,10 @@ impl Task for Ranking<'_> {
 
     fn loss(&self, examples: &[usize], _: &mut Noise) -> Result<Tensor> {
         let features: Vec<_> = examples.iter().map(|&at| self.examples.features[at]).collect();
-        let labels = indices(examples.iter().map(|&at| usize::from(self.examples.labels[at])))?;
+        let labels = indices(
+            examples.iter().map(|&at| usize::from(self.examples.labels[at])),
+            &Device::Cpu,
+        )?;
         let log_probabilities = log_softmax(&self.network.forward(&features)?)?;
         Ok(log_probabilities.gather(&labels.unsqueeze(1)?, 1)?.sum_all()?.neg()?)
     }

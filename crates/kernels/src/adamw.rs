@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::TASK_SIZE;
+use crate::cpu::{TASK_SIZE, vectorised};
 
 /// The decay of the running mean of gradients.
 pub const MEAN_DECAY: f32 = 0.9;
@@ -48,14 +48,19 @@ pub fn update(
         gradient.par_chunks(TASK_SIZE),
     );
     tasks.into_par_iter().for_each(|(values, means, squares, gradient)| {
-        for (((value, mean), square), gradient) in
-            values.iter_mut().zip(means).zip(squares).zip(gradient)
-        {
-            let gradient = gradient * step.gradient_scale;
-            *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * gradient;
-            *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * gradient * gradient;
-            *value =
-                *value * shrink - rate * *mean / ((*square * square_correction).sqrt() + EPSILON);
-        }
+        vectorised(
+            #[inline(always)]
+            move || {
+                for (((value, mean), square), gradient) in
+                    values.iter_mut().zip(means).zip(squares).zip(gradient)
+                {
+                    let gradient = gradient * step.gradient_scale;
+                    *mean = MEAN_DECAY * *mean + (1.0 - MEAN_DECAY) * gradient;
+                    *square = SQUARE_DECAY * *square + (1.0 - SQUARE_DECAY) * gradient * gradient;
+                    *value = *value * shrink
+                        - rate * *mean / ((*square * square_correction).sqrt() + EPSILON);
+                }
+            },
+        );
     });
 }

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rten_simd::SimdOp;
 use rten_vecmath::Sum;
 
-use crate::TASK_SIZE;
+use crate::cpu::TASK_SIZE;
 use crate::vector::{dot, sum_of_squares, sum_rows};
 
 fn mean(row: &[f32]) -> f32 {

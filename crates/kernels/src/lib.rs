@@ -6,14 +6,13 @@
 
 pub mod adamw;
 pub mod attention;
+mod cpu;
 pub mod dropout;
 pub mod gelu;
+mod int8;
 pub mod layer_norm;
 pub mod linear;
 pub mod lstm;
 mod matrix;
 pub mod quantise;
 pub mod vector;
-
-/// How many values make a piece of element-wise work worth handing to another thread.
-const TASK_SIZE: usize = 1 << 15;

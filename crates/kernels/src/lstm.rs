@@ -5,8 +5,8 @@
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::Sigmoid;
 
-use crate::linear::Packed;
-use crate::matrix::{product, rows};
+use crate::linear::{product, transposed_product};
+use crate::matrix::{Panels, Right, View};
 use crate::vector::{add_scaled, tanh};
 
 /// What the backward pass needs from the forward pass.
@@ -56,13 +56,13 @@ pub fn forward(
     lengths: &[usize],
     width: usize,
 ) -> (Vec<f32>, Activations) {
-    let recurrent = Packed::new(weight, None, width);
+    let recurrent = Panels::new(View::rows(weight, width).transposed());
     let mut gates = input.to_vec();
     let (mut cells, mut output) = (vec![0.0; input.len() / 4], vec![0.0; input.len() / 4]);
     let (mut cell, mut hidden) =
         (vec![0.0; lengths.len() * width], vec![0.0; lengths.len() * width]);
     for live in schedule(lengths) {
-        let fed_back = recurrent.forward(&hidden[..live.len() * width]);
+        let fed_back = product(&hidden[..live.len() * width], Right::Packed(&recurrent), None);
         for (slot, &row) in live.iter().enumerate() {
             let gates = &mut gates[row * 4 * width..][..4 * width];
             let cell = &mut cell[slot * width..][..width];
@@ -85,7 +85,7 @@ pub fn backward(
     lengths: &[usize],
     width: usize,
 ) -> [Vec<f32>; 2] {
-    let recurrent = Packed::right_factor(rows(weight, width));
+    let recurrent = Panels::new(View::rows(weight, width));
     let mut squashed_cells = activations.cells.clone();
     tanh(&mut squashed_cells);
     let mut of_input = vec![0.0; activations.gates.len()];
@@ -111,10 +111,9 @@ pub fn backward(
             step_back(gates, previous_cell, &squashed_cells[here], of_hidden, of_cell, of_gates);
             of_input[row * 4 * width..][..4 * width].copy_from_slice(of_gates);
         }
-        of_hidden = recurrent.forward(&of_gates);
+        of_hidden = product(&of_gates, Right::Packed(&recurrent), None);
     }
-    let of_weight =
-        product(rows(&of_input, 4 * width).transposed(), rows(&previous_outputs, width), 1.0);
+    let of_weight = transposed_product(&of_input, 4 * width, View::rows(&previous_outputs, width));
     [of_input, of_weight]
 }
 

@@ -10,6 +10,17 @@ pub fn add_scaled(total: &mut [f32], addend: &[f32], scale: f32) {
     }
 }
 
+/// `total += addend`, and then the sum of its squares, in one pass over memory.
+pub fn add_and_sum_squares(total: &mut [f32], addend: &[f32]) -> f32 {
+    const CACHED: usize = 4096;
+    let blocks = total.chunks_mut(CACHED).zip(addend.chunks(CACHED));
+    let squares = blocks.map(|(total, addend)| {
+        add_scaled(total, addend, 1.0);
+        sum_of_squares(total)
+    });
+    squares.sum()
+}
+
 /// The dot product.
 pub fn dot(left: &[f32], right: &[f32]) -> f32 {
     // Independent sums let the compiler use SIMD without reordering anything.

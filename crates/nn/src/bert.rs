@@ -4,7 +4,7 @@ use candle_core::Tensor;
 use serde::{Deserialize, Serialize};
 
 use crate::layers::LayerNorm;
-use crate::{Backend, Init, Linear, ModelBuilder, Noise, Result, indices};
+use crate::{Backend, Init, Linear, ModelBuilder, Noise, Result, pick_rows};
 
 /// The sizes of an encoder, under the names of a Hugging Face `config.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,8 +104,8 @@ impl Bert {
     ) -> Result<Tensor> {
         let (backend, rate) = (self.backend, self.config.hidden_dropout_prob as f32);
         let subwords = self.subwords.index_select(&Tensor::new(ids, self.subwords.device())?, 0)?;
-        let positions = indices(lengths.iter().flat_map(|&length| 0..length))?;
-        let mut embedded = (subwords + self.positions.index_select(&positions, 0)?)?;
+        let positions = pick_rows(&self.positions, lengths.iter().flat_map(|&length| 0..length))?;
+        let mut embedded = (subwords + positions)?;
         if let Some(features) = features {
             embedded = (embedded + features)?;
         }

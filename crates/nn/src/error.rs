@@ -26,6 +26,14 @@ pub enum Error {
         /// What the server or the network said.
         cause: String,
     },
+    /// A device that cannot be used.
+    #[error("the device {device}: {cause}")]
+    Device {
+        /// The one asked for.
+        device: crate::Device,
+        /// Why not.
+        cause: String,
+    },
     /// Weights that do not fit the model's description.
     #[error("{0}")]
     Weights(String),

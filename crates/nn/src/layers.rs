@@ -4,13 +4,13 @@ use candle_core::{Device, Tensor};
 use focalis_kernels::linear::Packed;
 use focalis_kernels::{lstm, vector};
 
-use crate::{Backend, Error, Init, ModelBuilder, Result, ops};
+use crate::{Backend, Error, Init, ModelBuilder, Precision, Result, ops};
 
-/// A linear layer with a bias. For inference on the CPU its weight is packed once.
+/// A linear layer. For inference on the CPU its weight is packed once.
 pub struct Linear(Form);
 
 enum Form {
-    Tensors { weight: Tensor, bias: Tensor, backend: Backend },
+    Tensors { weight: Tensor, bias: Option<Tensor>, backend: Backend },
     Packed(Packed),
 }
 
@@ -43,17 +43,28 @@ impl Linear {
     ) -> Result<Self> {
         let weight = builder.tensor(&format!("{name}.weight"), &shape, init[0])?;
         let bias = builder.tensor(&format!("{name}.bias"), &shape[..1], init[1])?;
-        Ok(Self(match pack(builder, &weight, Some(&bias))? {
-            Some(packed) => Form::Packed(packed),
-            None => Form::Tensors { weight, bias, backend: builder.backend() },
-        }))
+        Self::of_tensors(builder, weight, Some(bias))
+    }
+
+    fn of_tensors(builder: &ModelBuilder, weight: Tensor, bias: Option<Tensor>) -> Result<Self> {
+        let backend = builder.backend();
+        if builder.is_training() || backend != Backend::Fused {
+            return Ok(Self(Form::Tensors { weight, bias, backend }));
+        }
+        let (outputs, inputs) = weight.dims2()?;
+        let bias = bias.map_or(Ok(vec![0.0; outputs]), |bias| bias.to_vec1())?;
+        let pack = match builder.engine().precision {
+            Precision::F32 => Packed::exact,
+            Precision::Int8 => Packed::quantised,
+        };
+        Ok(Self(Form::Packed(ops::read(&[&weight], |weight| pack(weight[0], bias, inputs))?)))
     }
 
     /// Applies the layer to each row.
     pub fn forward(&self, input: &Tensor) -> Result<Tensor> {
         match &self.0 {
             Form::Tensors { weight, bias, backend } => {
-                Ok(backend.linear(input, weight, Some(bias))?)
+                Ok(backend.linear(input, weight, bias.as_ref())?)
             }
             Form::Packed(packed) if input.dim(1)? == packed.inputs() => {
                 let output = ops::read(&[input], |input| packed.forward(input[0]))?;
@@ -71,7 +82,7 @@ impl Linear {
         match &self.0 {
             Form::Packed(packed) => Ok(packed.forward(rows)),
             Form::Tensors { weight, .. } => {
-                let input = Tensor::from_slice(rows, ((), weight.dim(1)?), &Device::Cpu)?;
+                let input = Tensor::from_slice(rows, ((), weight.dim(1)?), weight.device())?;
                 Ok(self.forward(&input)?.flatten_all()?.to_vec1()?)
             }
         }
@@ -81,14 +92,6 @@ impl Linear {
 /// The variance of PyTorch's default for linear layers.
 fn fan_in(inputs: usize) -> Init {
     Init::Normal((3.0 * inputs as f32).sqrt().recip())
-}
-
-fn pack(builder: &ModelBuilder, weight: &Tensor, bias: Option<&Tensor>) -> Result<Option<Packed>> {
-    if builder.is_training() || builder.backend() != Backend::Fused {
-        return Ok(None);
-    }
-    let (bias, inputs) = (bias.map(Tensor::to_vec1).transpose()?, weight.dim(1)?);
-    Ok(Some(ops::read(&[weight], |weight| Packed::new(weight[0], bias, inputs))?))
 }
 
 pub(crate) struct LayerNorm {
@@ -122,7 +125,8 @@ impl LayerNorm {
 pub struct Lstm {
     input: Linear,
     recurrent: Tensor,
-    packed_recurrent: Option<Packed>,
+    /// The recurrent weight as a layer, for single steps.
+    feedback: Linear,
     backend: Backend,
 }
 
@@ -132,8 +136,8 @@ impl Lstm {
         let input = Linear::new(builder, &format!("{name}.input"), width, 4 * width)?;
         let recurrent =
             builder.tensor(&format!("{name}.recurrent"), &[4 * width, width], fan_in(width))?;
-        let packed_recurrent = pack(builder, &recurrent, None)?;
-        Ok(Self { input, recurrent, packed_recurrent, backend: builder.backend() })
+        let feedback = Linear::of_tensors(builder, recurrent.clone(), None)?;
+        Ok(Self { input, recurrent, feedback, backend: builder.backend() })
     }
 
     /// The hidden state at every row of sequences laid end to end.
@@ -144,12 +148,7 @@ impl Lstm {
     /// Advances many sequences by one step; each argument has one row a sequence.
     pub fn step(&self, input: &[f32], hidden: &mut [f32], cells: &mut [f32]) -> Result<()> {
         let width = self.recurrent.dim(1)?;
-        let fed_back = match &self.packed_recurrent {
-            Some(packed) => packed.forward(hidden),
-            None => ops::read(&[&self.recurrent], |weight| {
-                focalis_kernels::linear::forward(hidden, weight[0], None, width)
-            })?,
-        };
+        let fed_back = self.feedback.apply(hidden)?;
         let mut gates = self.input.apply(input)?;
         vector::add_scaled(&mut gates, &fed_back, 1.0);
         let states = cells.chunks_mut(width).zip(hidden.chunks_mut(width));

@@ -5,6 +5,7 @@
 
 mod bert;
 mod calibration;
+mod engine;
 mod error;
 mod folder;
 mod hub;
@@ -21,11 +22,12 @@ mod weights;
 
 pub use bert::{Bert, BertConfig};
 pub use calibration::{Calibration, logit};
+pub use engine::{Device, Engine};
 pub use error::{Error, Result};
 pub use folder::{Manifest, ModelFiles, Provenance};
 pub use layers::{Linear, Lstm};
 pub use noise::Noise;
-pub use ops::{Backend, indices, log_softmax, softmax};
+pub use ops::{Backend, backward, indices, log_softmax, pick_rows, softmax};
 pub use optimiser::{AdamW, Rates};
 pub use parameters::{Group, Init, ModelBuilder, Parameters};
 pub use pretrained::Pretrained;

@@ -35,12 +35,12 @@ pub struct AdamW {
 
 impl AdamW {
     /// An optimiser for the trained variables of a model.
-    pub fn new(parameters: &Parameters, backend: Backend) -> Result<Self> {
+    pub fn new(parameters: &Parameters) -> Result<Self> {
         let slots = parameters.trained().iter().map(|(name, value)| {
             let zeros = || Var::zeros(value.shape(), value.dtype(), value.device());
             Ok(Slot { name: name.clone(), value: value.clone(), mean: zeros()?, square: zeros()? })
         });
-        Ok(Self { slots: slots.collect::<Result<_>>()?, backend })
+        Ok(Self { slots: slots.collect::<Result<_>>()?, backend: parameters.backend })
     }
 
     /// Everything that a checkpoint must hold, by name.
@@ -51,7 +51,7 @@ impl AdamW {
         })
     }
 
-    /// Makes update `number` (from 1) with the sum of `shards` times `scale`.
+    /// Makes update `number` (from 1) with the sum of `shards` times `scale`. It may change them.
     ///
     /// A parameter without a gradient is an error: candle drops some gradients silently.
     pub fn step(
@@ -89,12 +89,21 @@ impl AdamW {
     fn total_gradient(&self, slot: &Slot, shards: &[GradStore]) -> Result<(Tensor, f32)> {
         let mut parts = shards.iter().filter_map(|shard| shard.get(&slot.value));
         let missing = || Error::Training(format!("the parameter {} got no gradient", slot.name));
-        let first = parts.next().ok_or_else(missing)?.detach();
-        let total = parts.try_fold(first, |total, part| total + part.detach())?;
-        let squares = match self.backend {
-            Backend::Fused => ops::read(&[&total], |total| vector::sum_of_squares(total[0]))?,
-            Backend::Composed => total.sqr()?.sum_all()?.to_scalar()?,
-        };
+        let total = parts.next().ok_or_else(missing)?.detach();
+        if self.backend == Backend::Composed {
+            let total = parts.try_fold(total, |total, part| total + part.detach())?;
+            let squares = total.sqr()?.sum_all()?.to_scalar()?;
+            return Ok((total, squares));
+        }
+        let mut squares = None;
+        for part in parts {
+            ops::write(&total, |total| {
+                let add = |part: &[&[f32]]| vector::add_and_sum_squares(total, part[0]);
+                ops::read(&[part], add).map(|sum| squares = Some(sum))
+            })?;
+        }
+        let alone = || ops::read(&[&total], |total| vector::sum_of_squares(total[0]));
+        let squares = squares.map_or_else(alone, Ok)?;
         Ok((total, squares))
     }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use candle_core::{DType, Device, Tensor, Var};
+use candle_core::{DType, Tensor, Var};
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 use rand_distr::StandardNormal;
 
 use crate::noise::{Purpose, generator};
-use crate::{Backend, Error, Result, Weights};
+use crate::{Backend, Engine, Error, Result, Weights};
 
 /// Which learning rate a parameter gets. Its name decides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,7 @@ pub enum Init {
 pub struct Parameters {
     trained: BTreeMap<String, Var>,
     frozen: Weights,
+    pub(crate) backend: Backend,
 }
 
 impl Parameters {
@@ -63,7 +64,7 @@ impl Parameters {
 /// Gives the layers of a model their tensors by name.
 pub struct ModelBuilder {
     given: Weights,
-    backend: Backend,
+    engine: Engine,
     /// Present when the model is to be trained.
     generator: Option<ChaCha8Rng>,
     parameters: Parameters,
@@ -71,19 +72,26 @@ pub struct ModelBuilder {
 
 impl ModelBuilder {
     /// For a model to infer with: every tensor must be among `weights`.
-    pub fn for_inference(weights: Weights, backend: Backend) -> Self {
-        Self { given: weights, backend, generator: None, parameters: Parameters::default() }
+    pub fn for_inference(weights: Weights, engine: impl Into<Engine>) -> Self {
+        let engine = engine.into();
+        let parameters = Parameters { backend: engine.backend, ..Parameters::default() };
+        Self { given: weights, engine, generator: None, parameters }
     }
 
     /// For a model to train: tensors that `weights` lacks are drawn from `seed`.
-    pub fn for_training(weights: Weights, backend: Backend, seed: u64) -> Self {
+    pub fn for_training(weights: Weights, engine: impl Into<Engine>, seed: u64) -> Self {
         let generator = Some(generator(seed, Purpose::Initialisation, 0));
-        Self { generator, ..Self::for_inference(weights, backend) }
+        Self { generator, ..Self::for_inference(weights, engine) }
     }
 
     /// The form of the operations that the model runs.
     pub fn backend(&self) -> Backend {
-        self.backend
+        self.engine.backend
+    }
+
+    /// Where and how the model computes.
+    pub fn engine(&self) -> &Engine {
+        &self.engine
     }
 
     pub(crate) fn is_training(&self) -> bool {
@@ -94,10 +102,12 @@ impl ModelBuilder {
     pub fn tensor(&mut self, name: &str, shape: &[usize], init: Init) -> Result<Tensor> {
         let is_given = self.given.0.contains_key(name);
         let value = match (&mut self.generator, init) {
-            (Some(_), Init::Zeros) if !is_given => Tensor::zeros(shape, DType::F32, &Device::Cpu)?,
+            (Some(_), Init::Zeros) if !is_given => {
+                Tensor::zeros(shape, DType::F32, &self.engine.device)?
+            }
             (Some(generator), Init::Normal(deviation)) if !is_given => {
                 let draws = generator.sample_iter(StandardNormal).map(|draw: f32| draw * deviation);
-                Tensor::from_iter(draws.take(shape.iter().product()), &Device::Cpu)?
+                Tensor::from_iter(draws.take(shape.iter().product()), &self.engine.device)?
                     .reshape(shape)?
             }
             _ => self.take(name, shape)?,
@@ -132,6 +142,6 @@ impl ModelBuilder {
                 "the tensor {name} is {found:?}, where {shape:?} is needed"
             )));
         }
-        Ok(value)
+        Ok(value.to_device(&self.engine.device)?)
     }
 }

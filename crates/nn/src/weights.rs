@@ -1,6 +1,7 @@
 //! Named tensors, and their form in a safetensors file.
 
 use std::collections::{BTreeMap, HashMap};
+use std::str::FromStr;
 
 use candle_core::safetensors::Load;
 use candle_core::{DType, Device, Tensor};
@@ -14,15 +15,27 @@ use crate::{Error, Result};
 /// The ending of the tensor that holds the row scales of an int8 matrix.
 const SCALES: &str = ".scales";
 
-/// How matrices are stored.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// How matrices are stored or multiplied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Precision {
     /// Exactly.
-    #[default]
     F32,
-    /// As int8 with a scale for each row: a quarter of the size. Vectors stay f32.
+    /// As int8 with a scale for each row: smaller and faster. Vectors stay f32.
     Int8,
+}
+
+impl FromStr for Precision {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "f32" => Ok(Self::F32),
+            "int8" => Ok(Self::Int8),
+            _ => Err("use int8 or f32"),
+        }
+    }
 }
 
 /// A model's f32 tensors by name.

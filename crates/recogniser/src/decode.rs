@@ -2,12 +2,14 @@
 //!
 //! This mirrors [`crate::loss`]; a test holds the two to the same probabilities.
 
+use candle_core::Tensor;
 use focalis_kernels::{gelu, vector};
 use focalis_nn::{Noise, Result};
+use rayon::prelude::*;
 
 use crate::cues::{self, BIASES};
 use crate::network::Network;
-use crate::sentence::Sentence;
+use crate::sentence::{Sentence, groups};
 use crate::trace::{Cursor, Move, WordMention};
 
 /// The frames that a sentence may use accrue word by word. So even a model that would never move
@@ -74,11 +76,13 @@ impl Network {
         sentences: &[&Sentence],
         mut choose: impl FnMut(usize, &[(Move, f32)]) -> (Move, f32),
     ) -> Result<Vec<Vec<Found>>> {
-        let encoded = self.encode(sentences, 0.0, &mut Noise::off())?;
-        let plain = |tensor: &candle_core::Tensor| tensor.flatten_all()?.to_vec1::<f32>();
+        let encode = |group| self.encode(group, 0.0, &mut Noise::off());
+        let words = groups(sentences, self.encoding_size).into_par_iter().map(encode);
+        let words = Tensor::cat(&words.collect::<Result<Vec<_>>>()?, 0)?;
+        let plain = |tensor: &Tensor| tensor.flatten_all()?.to_vec1::<f32>();
         let tables = Tables {
-            words: plain(&encoded.words)?,
-            keys: plain(&encoded.keys)?,
+            words: plain(&words)?,
+            keys: plain(&self.keys(&words)?)?,
             phases: plain(&self.phases)?,
             pool_score: plain(&self.pool_score)?,
         };

@@ -3,7 +3,7 @@
 //! The frames of all sentences form one matrix, and masks keep the sentences apart.
 
 use candle_core::{Device, Tensor};
-use focalis_nn::{Noise, Result, indices, log_softmax, softmax};
+use focalis_nn::{Noise, Result, indices, log_softmax, pick_rows, softmax};
 
 use crate::cues;
 use crate::examples::Example;
@@ -75,9 +75,14 @@ impl Frames {
     }
 
     /// A matrix of one row a frame that forbids what is not `allowed(frame, column)`.
-    fn mask(&self, columns: usize, allowed: impl Fn(usize, usize) -> bool) -> Result<Tensor> {
+    fn mask(
+        &self,
+        columns: usize,
+        device: &Device,
+        allowed: impl Fn(usize, usize) -> bool,
+    ) -> Result<Tensor> {
         let cell = |at: usize| if allowed(at / columns, at % columns) { 0.0 } else { FORBIDDEN };
-        let cells = Tensor::from_iter((0..self.count() * columns).map(cell), &Device::Cpu)?;
+        let cells = Tensor::from_iter((0..self.count() * columns).map(cell), device)?;
         Ok(cells.reshape((self.count(), columns))?)
     }
 }
@@ -86,12 +91,12 @@ impl Network {
     /// The summed negative log-probability of the gold moves.
     pub fn loss(&self, examples: &[&Example], dropout: f32, noise: &mut Noise) -> Result<Tensor> {
         let sentences: Vec<_> = examples.iter().map(|example| &example.sentence).collect();
-        let encoded = self.encode(&sentences, dropout, noise)?;
+        let words = self.encode(&sentences, dropout, noise)?;
+        let (keys, device) = (self.keys(&words)?, words.device());
         let frames = Frames::new(examples, self.types);
-        let rows =
-            |table: &Tensor, rows: &[usize]| table.index_select(&indices(rows.iter().copied())?, 0);
+        let rows = |table: &Tensor, rows: &[usize]| pick_rows(table, rows.iter().copied());
 
-        let inputs = rows(&encoded.words, &frames.words)?;
+        let inputs = rows(&words, &frames.words)?;
         let hidden = self
             .lstm
             .forward(&(&inputs + rows(&self.phases, &frames.phases)?)?, &frames.lengths)?;
@@ -101,16 +106,15 @@ impl Network {
         let queries = self.query.forward(&Tensor::cat(&[states, partials, recalled], 1)?)?;
         let queries = noise.dropout(self.backend, self.backend.gelu(&queries)?, dropout)?;
 
-        let shape = (frames.count(), encoded.keys.dim(0)?);
-        let products = self.backend.linear(&queries, &encoded.keys, None)?;
-        let legality = Tensor::from_vec(frames.legality, shape, &Device::Cpu)?;
+        let shape = (frames.count(), keys.dim(0)?);
+        let products = self.backend.linear(&queries, &keys, None)?;
+        let legality = Tensor::from_vec(frames.legality, shape, device)?;
         let mut scores = ((products * f64::from(self.key_scale()))? + legality)?;
         let biases = self.biases.forward(&queries)?;
         for chosen in frames.biases {
-            scores =
-                (scores + biases.gather(&Tensor::from_vec(chosen, shape, &Device::Cpu)?, 1)?)?;
+            scores = (scores + biases.gather(&Tensor::from_vec(chosen, shape, device)?, 1)?)?;
         }
-        let targets = indices(frames.targets)?.unsqueeze(1)?;
+        let targets = indices(frames.targets, device)?.unsqueeze(1)?;
         Ok(log_softmax(&scores)?.gather(&targets, 1)?.sum_all()?.neg()?)
     }
 
@@ -122,17 +126,20 @@ impl Network {
             None,
         )?;
         let inside = |frame, other| (frames.partial_starts[frame]..=frame).contains(&other);
-        self.weighted_sum(&frames.mask(frames.count(), inside)?.broadcast_add(&scores)?, states)
+        self.weighted_sum(
+            &frames.mask(frames.count(), states.device(), inside)?.broadcast_add(&scores)?,
+            states,
+        )
     }
 
     /// For each frame, the attention-weighted sum of the empty entry and the mentions before it.
     fn recall(&self, partials: &Tensor, frames: &Frames) -> Result<Tensor> {
-        let rows = indices([0].into_iter().chain(frames.stored.iter().map(|frame| frame + 1)))?;
-        let memory = Tensor::cat(&[&self.empty_memory, partials], 0)?.index_select(&rows, 0)?;
+        let rows = [0].into_iter().chain(frames.stored.iter().map(|frame| frame + 1));
+        let memory = pick_rows(&Tensor::cat(&[&self.empty_memory, partials], 0)?, rows)?;
         let products = self.backend.linear(partials, &self.memory_key.forward(&memory)?, None)?;
         let visible =
             |frame: usize, entry: usize| entry == 0 || frames.visible[frame].contains(&(entry - 1));
-        let mask = frames.mask(1 + frames.stored.len(), visible)?;
+        let mask = frames.mask(1 + frames.stored.len(), partials.device(), visible)?;
         self.weighted_sum(&((products * f64::from(self.memory_scale()))? + mask)?, &memory)
     }
 

@@ -3,7 +3,7 @@
 use candle_core::Tensor;
 use focalis_nn::{
     Backend, Bert, BertConfig, Calibration, Init, Linear, Lstm, Manifest, ModelBuilder, Noise,
-    Result, indices,
+    Result, pick_rows,
 };
 use serde::{Deserialize, Serialize};
 
@@ -49,14 +49,7 @@ pub(crate) struct Network {
     pub types: usize,
     pub width: usize,
     pub backend: Backend,
-}
-
-/// What the decoder points at.
-pub(crate) struct Encoded {
-    /// One row for each word of the batch.
-    pub words: Tensor,
-    /// One row for each move's target, in the order of [`crate::cues::key_row`].
-    pub keys: Tensor,
+    pub encoding_size: usize,
 }
 
 impl Network {
@@ -80,6 +73,7 @@ impl Network {
             types,
             width,
             backend: builder.backend(),
+            encoding_size: builder.engine().encoding_size(),
         })
     }
 
@@ -93,28 +87,30 @@ impl Network {
         (2.0 * self.width as f32).sqrt().recip()
     }
 
-    /// Gives each word a vector, from its first and last subword, and a key.
+    /// Gives each word a vector, from its first and last subword.
     pub fn encode(
         &self,
         sentences: &[&Sentence],
         dropout: f32,
         noise: &mut Noise,
-    ) -> Result<Encoded> {
+    ) -> Result<Tensor> {
         let (mut ids, mut lengths, mut ends) = (Vec::new(), Vec::new(), Vec::new());
         for sentence in sentences {
             ends.extend(sentence.subwords.word_ends.iter().flatten().map(|row| ids.len() + row));
             ids.extend(&sentence.subwords.ids);
             lengths.extend(&sentence.subwords.lengths);
         }
-        let shapes =
-            indices(sentences.iter().flat_map(|sentence| sentence.shapes.iter().copied()))?;
-        let shapes = self.shapes.index_select(&shapes, 0)?;
+        let shapes = sentences.iter().flat_map(|sentence| sentence.shapes.iter().copied());
+        let shapes = pick_rows(&self.shapes, shapes)?;
         let subwords = self.encoder.forward(&ids, &lengths, Some(&shapes), noise)?;
         let word_count = ends.len() / 2;
-        let ends = subwords.index_select(&indices(ends)?, 0)?.reshape((word_count, ()))?;
+        let ends = pick_rows(&subwords, ends)?.reshape((word_count, ()))?;
         let words = self.word.forward(&noise.dropout(self.backend, ends, dropout)?)?;
-        let words = noise.dropout(self.backend, self.backend.gelu(&words)?, dropout)?;
-        let keys = Tensor::cat(&[&self.sentinels, &self.key.forward(&words)?], 0)?;
-        Ok(Encoded { words, keys })
+        noise.dropout(self.backend, self.backend.gelu(&words)?, dropout)
+    }
+
+    /// One row for each move's target, in the order of [`crate::cues::key_row`].
+    pub fn keys(&self, words: &Tensor) -> Result<Tensor> {
+        Ok(Tensor::cat(&[&self.sentinels, &self.key.forward(words)?], 0)?)
     }
 }

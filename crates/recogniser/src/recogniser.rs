@@ -1,14 +1,17 @@
 //! A trained recogniser at work on documents.
 
+use std::cmp::Reverse;
+
 use focalis_doc::{Document, IndexedText, Mention, round_score, split_sentences, split_words};
-use focalis_nn::{Backend, Error, ModelBuilder, ModelFiles, Result, Tokeniser, Weights, logit};
+use focalis_nn::{Engine, Error, ModelBuilder, ModelFiles, Result, Tokeniser, Weights, logit};
 use rayon::prelude::*;
 
+use crate::decode::Found;
 use crate::network::{Architecture, Network};
-use crate::sentence::Sentence;
+use crate::sentence::{Sentence, groups};
 
-/// The subwords that one thread takes at a time: enough to fill its matrix products.
-const BATCH_SIZE: usize = 768;
+/// The subwords that are decoded in step: enough sentences to fill the decoder's matrix products.
+const BATCH_SIZE: usize = 2048;
 
 /// Finds mentions.
 pub struct Recogniser {
@@ -19,13 +22,13 @@ pub struct Recogniser {
 
 impl Recogniser {
     /// Loads a stored recogniser.
-    pub fn load(files: &ModelFiles) -> Result<Self> {
+    pub fn load(files: &ModelFiles, engine: Engine) -> Result<Self> {
         files.open(|architecture: Architecture, weights| {
             let json = files
                 .tokeniser
                 .as_ref()
                 .ok_or_else(|| Error::Tokeniser("its file is missing".into()))?;
-            Self::new(Tokeniser::new(json, &architecture.encoder)?, architecture, weights)
+            Self::new(Tokeniser::new(json, &architecture.encoder)?, architecture, weights, engine)
         })
     }
 
@@ -33,9 +36,10 @@ impl Recogniser {
         tokeniser: Tokeniser,
         architecture: Architecture,
         weights: Weights,
+        engine: Engine,
     ) -> Result<Self> {
         let network =
-            Network::new(&mut ModelBuilder::for_inference(weights, Backend::Fused), &architecture)?;
+            Network::new(&mut ModelBuilder::for_inference(weights, engine), &architecture)?;
         Ok(Self { network, tokeniser, architecture })
     }
 
@@ -61,10 +65,7 @@ impl Recogniser {
     ) -> Result<Vec<Vec<Mention>>> {
         let sentences = documents.par_iter().map(|document| self.sentences(document));
         let sentences: Vec<Vec<Sentence>> = sentences.collect::<Result<_>>()?;
-        let all: Vec<&Sentence> = sentences.iter().flatten().collect();
-        let decoded =
-            batches(&all).into_par_iter().with_max_len(1).map(|batch| self.network.decode(batch));
-        let mut decoded = decoded.collect::<Result<Vec<_>>>()?.into_iter().flatten();
+        let mut decoded = self.decode(sentences.iter().flatten())?.into_iter();
         let by_document = documents.iter().zip(&sentences).map(|(document, sentences)| {
             let (text, mut mentions) = (IndexedText::new(&document.text), Vec::new());
             for (sentence, found) in sentences.iter().zip(&mut decoded) {
@@ -81,22 +82,24 @@ impl Recogniser {
         Ok(by_document.collect())
     }
 
+    /// Decodes sentences of like length together, since a batch takes as many steps as its longest.
+    fn decode<'a>(&self, sentences: impl Iterator<Item = &'a Sentence>) -> Result<Vec<Vec<Found>>> {
+        let mut numbered: Vec<_> = sentences.enumerate().collect();
+        numbered.sort_by_key(|(_, sentence)| Reverse(sentence.word_count()));
+        let (numbers, sorted): (Vec<_>, Vec<_>) = numbered.into_iter().unzip();
+        let batches = groups(&sorted, BATCH_SIZE).into_par_iter().with_max_len(1);
+        let decoded =
+            batches.map(|batch| self.network.decode(batch)).collect::<Result<Vec<_>>>()?;
+        let mut found = vec![Vec::new(); sorted.len()];
+        for (number, mentions) in numbers.into_iter().zip(decoded.into_iter().flatten()) {
+            found[number] = mentions;
+        }
+        Ok(found)
+    }
+
     fn sentences(&self, document: &Document) -> Result<Vec<Sentence>> {
         let words = split_words(&document.text);
         let ranges = split_sentences(&words, &document.sections);
-        ranges.into_iter().map(|range| Sentence::new(&words[range], &self.tokeniser)).collect()
+        ranges.into_par_iter().map(|range| Sentence::new(&words[range], &self.tokeniser)).collect()
     }
-}
-
-fn batches<'a>(sentences: &'a [&'a Sentence]) -> Vec<&'a [&'a Sentence]> {
-    let mut size = 0;
-    let is_last = |sentence: &&Sentence| {
-        size += sentence.size();
-        let is_full = size >= BATCH_SIZE;
-        if is_full {
-            size = 0;
-        }
-        is_full
-    };
-    sentences.split_inclusive(is_last).collect()
 }

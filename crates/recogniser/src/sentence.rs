@@ -42,3 +42,14 @@ impl Sentence {
         mention.words.iter().map(|&word| self.spans[word]).collect()
     }
 }
+
+/// Cuts the list into the fewest even runs of about `size` subwords or fewer.
+pub(crate) fn groups<'a>(sentences: &'a [&'a Sentence], size: usize) -> Vec<&'a [&'a Sentence]> {
+    let total: usize = sentences.iter().map(|sentence| sentence.size()).sum();
+    let (size, mut seen) = (total.div_ceil(total.div_ceil(size).max(1)), 0);
+    let is_last = |sentence: &&Sentence| {
+        seen += sentence.size();
+        seen / size > (seen - sentence.size()) / size
+    };
+    sentences.split_inclusive(is_last).collect()
+}

@@ -1,12 +1,19 @@
 //! The network on a tiny encoder: gradients, and the agreement of its forms.
 
 use focalis_doc::Document;
-use focalis_nn::{Backend, Calibration, ModelBuilder, Noise, Parameters, Pretrained, Tokeniser};
+use focalis_nn::training::Run;
+use focalis_nn::{
+    Backend, Calibration, ModelBuilder, ModelFiles, Noise, Parameters, Pretrained, Tokeniser,
+};
 use serde_json::json;
 
 use crate::examples::{Example, prepare};
 use crate::network::{Architecture, Network};
 use crate::trace::{Move, trace};
+use crate::train::train_on;
+use crate::{Recipe, Recogniser};
+
+const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures");
 
 struct Tiny {
     network: Network,
@@ -16,8 +23,8 @@ struct Tiny {
 }
 
 fn tiny(backend: Backend) -> Tiny {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/tiny-bert");
-    let Pretrained { config, weights, tokeniser } = Pretrained::load(folder).unwrap();
+    let Pretrained { config, weights, tokeniser } =
+        Pretrained::load(&format!("{FIXTURES}/tiny-bert")).unwrap();
     let types = vec!["Anatomy".into(), "Disease".into()];
     let architecture =
         Architecture { types, width: 24, calibration: Calibration::default(), encoder: config };
@@ -97,6 +104,32 @@ fn decoding_gives_gold_moves_the_probability_that_training_does() {
         for (found, example) in found.iter().zip(&examples) {
             assert!(found.iter().map(|(mention, _)| mention).eq(&example.gold));
         }
+    }
+}
+
+/// A GPU differs from this only in where candle keeps the tensors.
+#[test]
+fn the_path_of_a_gpu_trains_and_recognises() {
+    let lines = std::fs::read_to_string(format!("{FIXTURES}/knee.jsonl")).unwrap();
+    let documents: Vec<Document> =
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let mut recipe: Recipe =
+        focalis_nn::read_recipe(format!("{FIXTURES}/knee.toml").as_ref()).unwrap();
+    recipe.encoder = format!("{FIXTURES}/tiny-bert");
+    let folder = tempfile::tempdir().unwrap();
+    let run = Run { folder: folder.path().to_owned(), ..Run::default() };
+    train_on(&documents, &documents, &recipe, &run, Backend::Composed.into(), &mut |_| {}).unwrap();
+
+    let files = ModelFiles::read(folder.path()).unwrap();
+    let [composed, fused] = [Backend::Composed, Backend::Fused].map(|backend| {
+        let recogniser = Recogniser::load(&files, backend.into()).unwrap();
+        recogniser.recognise(&documents.iter().collect::<Vec<_>>()).unwrap().concat()
+    });
+    let gold: Vec<_> = documents.iter().flat_map(|document| &document.mentions).collect();
+    assert_eq!((composed.len(), fused.len()), (gold.len(), gold.len()));
+    for ((composed, fused), gold) in composed.iter().zip(&fused).zip(gold) {
+        assert_eq!([&composed.spans, &fused.spans], [&gold.spans; 2]);
+        assert!((composed.score.unwrap() - fused.score.unwrap()).abs() < 1e-3);
     }
 }
 

@@ -7,7 +7,7 @@ use candle_core::Tensor;
 use focalis_doc::{Document, Mention};
 use focalis_nn::training::{self, Progress, Run, Scores, Task};
 use focalis_nn::{
-    Backend, Calibration, Error, ModelBuilder, ModelFiles, Noise, Parameters, Pretrained,
+    Calibration, Device, Engine, Error, ModelBuilder, ModelFiles, Noise, Parameters, Pretrained,
     Provenance, Result, Tokeniser, Weights,
 };
 use rayon::prelude::*;
@@ -23,6 +23,18 @@ pub fn train(
     dev: &[Document],
     recipe: &Recipe,
     run: &Run,
+    device: Device,
+    report: &mut dyn FnMut(Progress),
+) -> Result<()> {
+    train_on(train, dev, recipe, run, Engine::new(device, None)?, report)
+}
+
+pub(crate) fn train_on(
+    train: &[Document],
+    dev: &[Document],
+    recipe: &Recipe,
+    run: &Run,
+    engine: Engine,
     report: &mut dyn FnMut(Progress),
 ) -> Result<()> {
     let schedule = recipe.schedule()?;
@@ -35,7 +47,7 @@ pub fn train(
         calibration: Calibration::default(),
         encoder: config,
     };
-    let mut builder = ModelBuilder::for_training(weights, Backend::Fused, recipe.seed);
+    let mut builder = ModelBuilder::for_training(weights, engine.clone(), recipe.seed);
     let network = Network::new(&mut builder, &architecture)?;
     let task = Recognition {
         network,
@@ -45,6 +57,7 @@ pub fn train(
         examples,
         dev: dev.iter().collect(),
         recipe,
+        engine,
     };
     training::train(&task, schedule, run, training::fingerprint(&(recipe, train, dev))?, report)
 }
@@ -112,6 +125,7 @@ struct Recognition<'a> {
     examples: Vec<Example>,
     dev: Vec<&'a Document>,
     recipe: &'a Recipe,
+    engine: Engine,
 }
 
 impl Task for Recognition<'_> {
@@ -131,7 +145,7 @@ impl Task for Recognition<'_> {
         self.network.loss(&examples, self.recipe.dropout as f32, noise)
     }
 
-    /// Scores the weights as they would be stored, so that the figures hold for the stored model.
+    /// Scores the weights as they would be stored and run, so that the figures hold in use.
     fn evaluate(&self) -> Result<(Scores, Self::Snapshot)> {
         let stored = self.parameters.weights().to_bytes(self.recipe.weights, None)?;
         let mut architecture = self.architecture.clone();
@@ -139,6 +153,7 @@ impl Task for Recognition<'_> {
             self.tokeniser.clone(),
             architecture.clone(),
             Weights::from_bytes(&stored)?,
+            self.engine.clone(),
         )?;
         let (mut scores, mut outcomes) = (MentionScores::default(), Vec::new());
         for (document, found) in

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use focalis::{Document, Pipeline};
+use focalis::{Document, Pipeline, Precision};
 
 use crate::input::Reading;
 use crate::output::Destination;
-use crate::stages::{Lexicons, Ranking, Types};
+use crate::stages::{Hardware, Lexicons, Ranking, Types};
 use crate::{Failure, Result, stream};
 
 #[derive(Args)]
@@ -21,6 +21,11 @@ pub struct Annotate {
     /// The recogniser: a model folder, default or none
     #[arg(long, value_name = "NAME|DIR", default_value = "default")]
     model: PathBuf,
+    /// The recogniser's arithmetic: int8 or f32 [default: int8 on the CPU, f32 on a GPU]
+    #[arg(long, value_name = "NAME")]
+    precision: Option<Precision>,
+    #[command(flatten)]
+    hardware: Hardware,
     #[command(flatten)]
     lexicons: Lexicons,
     #[command(flatten)]
@@ -37,7 +42,10 @@ impl Annotate {
     pub fn run(self) -> Result<()> {
         let mut records = self.reading.records(&self.paths)?;
         records.given = self.text.as_ref().map(|text| Document::new("text", text));
-        let builder = self.lexicons.builder().model(&self.model);
+        let mut builder = self.lexicons.builder().model(&self.model).device(self.hardware.device);
+        if let Some(precision) = self.precision {
+            builder = builder.precision(precision);
+        }
         let pipeline =
             builder.focus_model(&self.ranking.focus_model).build().map_err(Failure::library)?;
         self.check_types(&pipeline)?;

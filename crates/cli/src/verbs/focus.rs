@@ -1,6 +1,6 @@
 //! `focalis focus`.
 
-use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::{Args, Subcommand};
 use focalis::training::{RankerRecipe, train_ranker};
@@ -46,14 +46,15 @@ impl Rank {
         let records = self.inputs.records()?;
         let builder = self.lexicons.builder().focus_model(&self.ranking.focus_model);
         let pipeline = builder.build().map_err(Failure::library)?;
-        let has_entities = Cell::new(false);
+        let has_entities = AtomicBool::new(false);
         stream::run(records, &self.destination, |documents| {
             pipeline.rank(documents.iter_mut().map(|document| &mut **document))?;
-            has_entities.update(|has| has || documents.iter().any(|d| !d.entities.is_empty()));
+            has_entities
+                .fetch_or(documents.iter().any(|d| !d.entities.is_empty()), Ordering::Relaxed);
             self.types.filter(documents);
             Ok(())
         })?;
-        if !has_entities.get() {
+        if !has_entities.into_inner() {
             messages::warn("the input has no mentions to rank; `focalis annotate` finds them");
         }
         Ok(())

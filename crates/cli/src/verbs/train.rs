@@ -3,6 +3,7 @@
 use clap::Args;
 use focalis::training::{RecogniserRecipe, train_recogniser};
 
+use crate::stages::Hardware;
 use crate::{Result, training};
 
 #[derive(Args)]
@@ -14,6 +15,8 @@ pub struct Train {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     types: Option<Vec<String>>,
     #[command(flatten)]
+    hardware: Hardware,
+    #[command(flatten)]
     options: training::Options,
 }
 
@@ -24,7 +27,8 @@ impl Train {
         recipe.types = self.types.unwrap_or(recipe.types);
         recipe.epochs = self.options.epochs.unwrap_or(recipe.epochs);
         recipe.seed = self.options.seed.unwrap_or(recipe.seed);
-        self.options
-            .run(|train, dev, run, report| train_recogniser(train, dev, &recipe, run, report))
+        self.options.run(|train, dev, run, report| {
+            train_recogniser(train, dev, &recipe, run, self.hardware.device, report)
+        })
     }
 }

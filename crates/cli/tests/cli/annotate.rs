@@ -56,15 +56,38 @@ fn coordinations_come_apart() {
 #[test]
 fn a_result_depends_on_neither_threads_nor_company() {
     let desk = Desk::new();
-    let line = |number| json!({"id": number, "text": format!("Gout in {number} mice on aspirin.")});
+    let text = |number: usize| {
+        format!("Gout in {number} mice on aspirin{}.", ", or on rats".repeat(number % 4))
+    };
+    let line = |number| json!({"id": number, "text": text(number)});
     desk.write(
         "many.jsonl",
-        (0..120).map(|number| format!("{}\n", line(number))).collect::<String>(),
+        (0..500).map(|number| format!("{}\n", line(number))).collect::<String>(),
     );
-    let one = desk.run("annotate many.jsonl --threads 1").succeeded().out;
-    assert_eq!(one, desk.run("annotate many.jsonl --threads 3").out);
-    let alone = desk.run_with("annotate -", &line(77).to_string()).out;
-    assert_eq!(one.lines().nth(77), Some(alone.trim_end()));
+    let outputs = ["", " --precision f32"].map(|precision| {
+        let one = desk.run(&format!("annotate many.jsonl --threads 1{precision}")).succeeded().out;
+        assert!(one == desk.run(&format!("annotate many.jsonl --threads 3{precision}")).out);
+        let alone = desk.run_with(&format!("annotate -{precision}"), &line(77).to_string()).out;
+        assert_eq!(one.lines().nth(77), Some(alone.trim_end()));
+        one
+    });
+    assert!(outputs[0] != outputs[1], "int8 is the default, and its scores differ a little");
+}
+
+#[test]
+fn a_device_that_the_build_lacks_is_explained() {
+    let desk = Desk::new();
+    let train = "train --train @fixtures/knee.jsonl --dev @fixtures/knee.jsonl -o m";
+    for (device, is_built) in [("cuda", cfg!(feature = "cuda")), ("metal", cfg!(feature = "metal"))]
+    {
+        for verb in ["annotate --text x", train].into_iter().filter(|_| !is_built) {
+            desk.run(&format!("{verb} --device {device}"))
+                .failed(1, &format!("--features {device}`"));
+        }
+    }
+    desk.run("annotate --text x --device cuda --precision int8").failed(1, "int8 is for the CPU");
+    desk.run("annotate --text x --device tpu").failed(2, "use cpu, cuda or metal");
+    desk.run("annotate --text x --precision f16").failed(2, "use int8 or f32");
 }
 
 #[test]

@@ -70,3 +70,20 @@ fn text_cannot_command_the_terminal() {
     let view = Desk::new().run_with("convert - --to view", &input).succeeded().out;
     assert!(view.contains("a\\u{1b}]0;title\\u{7}b") && !view.contains('\u{1b}'), "{view}");
 }
+
+#[test]
+fn all_before_a_late_fault_comes_out_in_order() {
+    let desk = Desk::new();
+    let records: String =
+        (0..9000).map(|id| format!("{{\"id\": {id}, \"text\": \"a\"}}\n")).collect();
+    desk.write("late.jsonl", format!("{records}{{\"text\": 1}}\n{records}"));
+    for threads in [1, 4] {
+        let outcome = desk.run(&format!("convert late.jsonl --threads {threads}"));
+        outcome.failed(1, "late.jsonl, line 9001");
+        let ids = outcome
+            .out
+            .lines()
+            .map(|line| line.split('"').nth(3).unwrap().parse::<usize>().unwrap());
+        assert!(ids.eq(0..9000));
+    }
+}

@@ -4,19 +4,22 @@ use serde_json::Value;
 
 use crate::{Desk, ROOT};
 
-/// Scores may move in their last digits between processors; nothing else may.
-fn assert_same(found: &Value, expected: &Value) {
+/// Scores may move in their last digits between processors and precisions; nothing else may.
+fn assert_same(found: &Value, expected: &Value, tolerance: f64) {
     match (found, expected) {
         (Value::Array(found), Value::Array(expected)) => {
             assert_eq!(found.len(), expected.len());
-            found.iter().zip(expected).for_each(|(found, expected)| assert_same(found, expected));
+            found
+                .iter()
+                .zip(expected)
+                .for_each(|(found, expected)| assert_same(found, expected, tolerance));
         }
         (_, Value::Object(fields)) => {
-            fields.iter().for_each(|(key, value)| assert_same(&found[key], value))
+            fields.iter().for_each(|(key, value)| assert_same(&found[key], value, tolerance))
         }
         _ => match found.as_f64().zip(expected.as_f64()) {
             Some((found, expected)) => {
-                assert!((found - expected).abs() < 2e-3, "{found}, {expected}")
+                assert!((found - expected).abs() < tolerance, "{found}, {expected}")
             }
             None => assert_eq!(found, expected),
         },
@@ -33,6 +36,8 @@ fn version_1_opens_and_gives_the_same_results() {
     assert_eq!(desk.run(&format!("convert {at}/documents.jsonl")).lines(), expected);
     let stages =
         format!("--model {at}/recogniser --lexicon {at}/terms.lexicon --focus-model {at}/ranker");
-    let found = desk.run(&format!("annotate {at}/documents.jsonl {stages}")).lines();
-    assert_same(&found.into(), &expected.into());
+    for (precision, tolerance) in [("f32", 2e-3), ("int8", 0.05)] {
+        let line = format!("annotate {at}/documents.jsonl {stages} --precision {precision}");
+        assert_same(&desk.run(&line).lines().into(), &expected.clone().into(), tolerance);
+    }
 }

@@ -11,7 +11,7 @@ use focalis_doc::AtomicFile;
 use crate::format::is_gzip_name;
 
 pub(super) enum Sink<'a> {
-    Stream(Box<dyn Write + 'a>),
+    Stream(Box<dyn Write + Send + 'a>),
     File(AtomicFile),
     Gzipped(Box<GzEncoder<AtomicFile>>),
 }

@@ -32,7 +32,7 @@ enum Encoder {
 
 impl<'a> Writer<'a> {
     /// Writes to a stream, which every format but brat can.
-    pub fn new(output: impl Write + 'a, format: OutputFormat) -> io::Result<Self> {
+    pub fn new(output: impl Write + Send + 'a, format: OutputFormat) -> io::Result<Self> {
         Self::begin(Sink::Stream(Box::new(output)), format, None)
     }
 

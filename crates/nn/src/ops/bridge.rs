@@ -7,6 +7,8 @@ use candle_core::{
     Tensor, bail,
 };
 
+use super::gradients::keep;
+
 /// An operation on one to three contiguous inputs.
 pub(super) trait Kernel: Send + Sync + 'static {
     const NAME: &'static str;
@@ -93,7 +95,7 @@ impl<K: Kernel> Operation<K> {
         let gradients = read(&all, |all| self.kernel.backward(&all[..N], all[N], all[N + 1]))?;
         let mut tensors = [const { None }; N];
         for ((tensor, values), input) in tensors.iter_mut().zip(gradients).zip(inputs) {
-            *tensor = Some(Tensor::from_vec(values, input.shape(), input.device())?);
+            *tensor = keep(input, Tensor::from_vec(values, input.shape(), input.device())?);
         }
         Ok(tensors)
     }

@@ -1,9 +1,11 @@
-//! The same operations in stock candle, written to be read.
+//! The same operations in stock candle, for any device.
+//!
+//! Sequences are padded here: slicing each one out would cost a full-size gradient apiece.
 
 use candle_core::{Result, Tensor};
 use focalis_kernels::attention::Heads;
 
-use super::softmax;
+use super::{pick_rows, softmax};
 
 pub(super) fn linear(input: &Tensor, weight: &Tensor, bias: Option<&Tensor>) -> Result<Tensor> {
     let product = input.matmul(&weight.t()?)?;
@@ -29,31 +31,37 @@ pub(super) fn layer_norm(
 }
 
 pub(super) fn attention(input: &Tensor, lengths: &[usize], heads: Heads) -> Result<Tensor> {
-    by_sequence(input, lengths, |sequence, length| {
-        let part = |part| {
-            let columns = sequence.narrow(1, part * heads.width(), heads.width())?;
-            columns.reshape((length, heads.count, heads.size))?.transpose(0, 1)?.contiguous()
-        };
-        let scores = (part(0)?.matmul(&part(1)?.t()?)? * f64::from(heads.scale()))?;
-        softmax(&scores)?.matmul(&part(2)?)?.transpose(0, 1)?.reshape((length, heads.width()))
-    })
+    let padding = Padding::new(lengths);
+    let (count, longest) = (lengths.len(), padding.longest);
+    let places = || (0..count).flat_map(|sequence| (0..longest).map(move |time| (sequence, time)));
+    let padded = pick_rows(input, places().map(|(sequence, time)| padding.row(sequence, time)))?;
+    let part = |part| {
+        let columns = padded.narrow(1, part * heads.width(), heads.width())?;
+        columns.reshape((count, longest, heads.count, heads.size))?.transpose(1, 2)?.contiguous()
+    };
+    let mask =
+        places().map(|(sequence, time)| if time < lengths[sequence] { 0.0 } else { -1e9_f32 });
+    let mask = Tensor::from_iter(mask, input.device())?.reshape((count, 1, 1, longest))?;
+    let scores = (part(0)?.matmul(&part(1)?.t()?)? * f64::from(heads.scale()))?;
+    let mixed = softmax(&scores.broadcast_add(&mask)?)?.matmul(&part(2)?)?;
+    let mixed = mixed.transpose(1, 2)?.reshape((count * longest, heads.width()))?;
+    pick_rows(&mixed, padding.tokens().map(|(sequence, time)| sequence * longest + time))
 }
 
 pub(super) fn lstm(gates: &Tensor, weight: &Tensor, lengths: &[usize]) -> Result<Tensor> {
     let sigmoid = |gate: &Tensor| (gate * 0.5)?.tanh()?.affine(0.5, 0.5);
-    let zeros = Tensor::zeros((1, weight.dim(1)?), gates.dtype(), gates.device())?;
-    by_sequence(gates, lengths, |sequence, length| {
-        let (mut hidden, mut cell) = (zeros.clone(), zeros.clone());
-        let mut states = Vec::with_capacity(length);
-        for time in 0..length {
-            let gates =
-                (sequence.narrow(0, time, 1)? + linear(&hidden, weight, None)?)?.chunk(4, 1)?;
-            cell = ((sigmoid(&gates[1])? * cell)? + (sigmoid(&gates[0])? * gates[2].tanh()?)?)?;
-            hidden = (sigmoid(&gates[3])? * cell.tanh()?)?;
-            states.push(hidden.clone());
-        }
-        Tensor::cat(&states, 0)
-    })
+    let (padding, count) = (Padding::new(lengths), lengths.len());
+    let mut hidden = Tensor::zeros((count, weight.dim(1)?), gates.dtype(), gates.device())?;
+    let (mut cell, mut states) = (hidden.clone(), Vec::with_capacity(padding.longest));
+    for time in 0..padding.longest {
+        let inputs = pick_rows(gates, (0..count).map(|sequence| padding.row(sequence, time)))?;
+        let gates = (inputs + linear(&hidden, weight, None)?)?.chunk(4, 1)?;
+        cell = ((sigmoid(&gates[1])? * cell)? + (sigmoid(&gates[0])? * gates[2].tanh()?)?)?;
+        hidden = (sigmoid(&gates[3])? * cell.tanh()?)?;
+        states.push(hidden.clone());
+    }
+    let rows = padding.tokens().map(|(sequence, time)| time * count + sequence);
+    pick_rows(&Tensor::cat(&states, 0)?, rows)
 }
 
 pub(super) fn dropout(input: &Tensor, rate: f32, seed: u32) -> Result<Tensor> {
@@ -61,16 +69,32 @@ pub(super) fn dropout(input: &Tensor, rate: f32, seed: u32) -> Result<Tensor> {
     input * Tensor::from_vec(mask, input.shape(), input.device())?
 }
 
-fn by_sequence(
-    input: &Tensor,
-    lengths: &[usize],
-    work: impl Fn(Tensor, usize) -> Result<Tensor>,
-) -> Result<Tensor> {
-    let mut outputs = Vec::with_capacity(lengths.len());
-    let mut start = 0;
-    for &length in lengths.iter().filter(|&&length| length > 0) {
-        outputs.push(work(input.narrow(0, start, length)?, length)?);
-        start += length;
+/// Sequences laid end to end, seen as if all were as long as the longest.
+struct Padding<'a> {
+    lengths: &'a [usize],
+    starts: Vec<usize>,
+    longest: usize,
+}
+
+impl<'a> Padding<'a> {
+    fn new(lengths: &'a [usize]) -> Self {
+        let starts =
+            lengths.iter().scan(0, |next, &length| Some(std::mem::replace(next, *next + length)));
+        Self {
+            lengths,
+            starts: starts.collect(),
+            longest: lengths.iter().copied().max().unwrap_or(0),
+        }
     }
-    Tensor::cat(&outputs, 0)
+
+    /// The row at that place. Any row will do as padding, whose results are dropped.
+    fn row(&self, sequence: usize, time: usize) -> usize {
+        if time < self.lengths[sequence] { self.starts[sequence] + time } else { 0 }
+    }
+
+    /// The sequence and time of each row.
+    fn tokens(&self) -> impl Iterator<Item = (usize, usize)> {
+        let sequences = self.lengths.iter().enumerate();
+        sequences.flat_map(|(sequence, &length)| (0..length).map(move |time| (sequence, time)))
+    }
 }

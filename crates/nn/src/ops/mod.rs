@@ -3,11 +3,13 @@
 mod bridge;
 mod composed;
 mod fused;
+mod gradients;
 
 use candle_core::{D, Device, Result, Tensor, bail};
 use focalis_kernels::attention::Heads;
 
 pub(crate) use bridge::{read, write};
+pub use gradients::backward;
 
 /// Which form of the operations to run. Both take matrices with one row a token.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,7 +17,7 @@ pub enum Backend {
     /// Our CPU kernels.
     #[default]
     Fused,
-    /// Stock candle operations: the reference that the kernels are tested against.
+    /// Stock candle operations: what a GPU runs, and what the kernels are tested against.
     Composed,
 }
 
@@ -103,9 +105,14 @@ impl Backend {
     }
 }
 
-/// Row numbers as a tensor, for `index_select`.
-pub fn indices(rows: impl IntoIterator<Item = usize>) -> Result<Tensor> {
-    Tensor::from_iter(rows.into_iter().map(|row| row as u32), &Device::Cpu)
+/// Positions as a tensor, for `index_select` and `gather`.
+pub fn indices(positions: impl IntoIterator<Item = usize>, device: &Device) -> Result<Tensor> {
+    Tensor::from_iter(positions.into_iter().map(|position| position as u32), device)
+}
+
+/// The given rows of a matrix.
+pub fn pick_rows(table: &Tensor, rows: impl IntoIterator<Item = usize>) -> Result<Tensor> {
+    table.index_select(&indices(rows, table.device())?, 0)
 }
 
 /// Softmax over the last dimension. candle-nn's fast one silently drops gradients.

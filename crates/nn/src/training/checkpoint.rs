@@ -72,7 +72,7 @@ impl<'a> Checkpoint<'a> {
         }
         let stored = Weights::from_bytes(bytes)?;
         for (name, variable) in self.optimiser.state() {
-            variable.set(stored.get(&name)?)?;
+            variable.set(&stored.get(&name)?.to_device(variable.device())?)?;
         }
         Ok(position)
     }

@@ -10,7 +10,7 @@ use candle_core::Tensor;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use crate::{AdamW, Backend, Error, Noise, Parameters, Provenance, Rates, Result};
+use crate::{AdamW, Error, Noise, Parameters, Provenance, Rates, Result, backward};
 use batches::{Batch, SHARDS};
 use checkpoint::{Checkpoint, Position};
 
@@ -120,7 +120,7 @@ pub fn train(
     let epochs: Vec<_> =
         (0..schedule.epochs).map(|epoch| batches::of_epoch(&sizes, &schedule, epoch)).collect();
     let steps = epochs.iter().map(Vec::len).sum();
-    let optimiser = AdamW::new(task.parameters(), Backend::Fused)?;
+    let optimiser = AdamW::new(task.parameters())?;
     let checkpoint = Checkpoint::new(run, fingerprint, &optimiser);
     let mut position: Position = checkpoint.begin()?;
     report(Progress::Started { done: position.steps, steps });
@@ -171,7 +171,7 @@ fn update(
 ) -> Result<f32> {
     let shards = batch.shards.par_iter().enumerate().map(|(shard, examples)| {
         let loss = task.loss(examples, &mut Noise::seeded(schedule.seed, step * SHARDS + shard))?;
-        Ok((loss.to_scalar::<f32>()?, loss.backward()?))
+        Ok((loss.to_scalar::<f32>()?, backward(&loss)?))
     });
     let (losses, gradients): (Vec<f32>, Vec<_>) =
         shards.collect::<Result<Vec<_>>>()?.into_iter().unzip();

@@ -1,7 +1,9 @@
 //! Each fused operation, and its gradient, against the form composed of stock candle operations.
 
 use candle_core::{Device, Result, Tensor, Var};
-use focalis_nn::{AdamW, Backend, Init, Linear, ModelBuilder, Rates, Weights};
+use focalis_nn::{
+    AdamW, Backend, Engine, Init, Linear, ModelBuilder, Precision, Rates, Weights, backward,
+};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -23,7 +25,7 @@ fn assert_forms_agree(shapes: &[&[usize]], operation: impl Fn(Backend, &[Var]) -
     let [fused, composed] = [Backend::Fused, Backend::Composed].map(|backend| {
         let output = operation(backend, &inputs).unwrap();
         let loss = (&output * random(output.dims(), 99)).unwrap().sum_all().unwrap();
-        let store = loss.backward().unwrap();
+        let store = backward(&loss).unwrap();
         let gradients = inputs.iter().map(|input| values(store.get(input).expect("a gradient")));
         std::iter::once(values(&output)).chain(gradients).collect::<Vec<_>>()
     });
@@ -50,6 +52,24 @@ fn linear() {
 fn gelu() {
     each_batch(|rows, _| {
         assert_forms_agree(&[&[rows, 37]], |backend, x| backend.gelu(&x[0].affine(6.0, 0.0)?));
+    });
+}
+
+#[test]
+fn gelu_is_close_everywhere() {
+    let near = (-800..800).map(|step| step as f32 / 100.0);
+    let input =
+        Tensor::from_iter(near.chain([-1e6, -300.0]), &Device::Cpu).unwrap().unsqueeze(0).unwrap();
+    let [fused, composed] =
+        [Backend::Fused, Backend::Composed].map(|b| values(&b.gelu(&input).unwrap()));
+    assert_close(&fused, &composed, 3e-5);
+}
+
+#[test]
+fn a_variable_with_several_uses_gets_their_sum() {
+    assert_forms_agree(&[&[5, 5], &[5, 5]], |backend, x| {
+        let once = backend.linear(&x[0], &x[1], None)?;
+        backend.linear(&once, &x[1], None)? * x[1].as_tensor()
     });
 }
 
@@ -99,7 +119,7 @@ fn adamw() {
         let mut builder = ModelBuilder::for_training(Weights::default(), backend, 3);
         let matrix = builder.tensor("encoder.matrix", &[19, 7], Init::Normal(1.0)).unwrap();
         let vector = builder.tensor("vector", &[7], Init::Normal(1.0)).unwrap();
-        let optimiser = AdamW::new(&builder.finish(), backend).unwrap();
+        let optimiser = AdamW::new(&builder.finish()).unwrap();
         let loss = || matrix.broadcast_mul(&vector)?.sqr()?.sum_all();
         let first: f32 = loss().unwrap().to_scalar().unwrap();
         for number in 1..=8 {
@@ -118,7 +138,7 @@ fn a_parameter_without_a_gradient_stops_the_training() {
     let mut builder = ModelBuilder::for_training(Weights::default(), Backend::Fused, 3);
     let used = builder.tensor("used", &[2], Init::Normal(1.0)).unwrap();
     builder.tensor("idle", &[2], Init::Zeros).unwrap();
-    let optimiser = AdamW::new(&builder.finish(), Backend::Fused).unwrap();
+    let optimiser = AdamW::new(&builder.finish()).unwrap();
     let gradients = used.sum_all().unwrap().backward().unwrap();
     let error = optimiser.step(&[gradients], 1.0, 1, RATES).unwrap_err();
     assert_eq!(error.to_string(), "the parameter idle got no gradient");
@@ -128,13 +148,17 @@ fn a_parameter_without_a_gradient_stops_the_training() {
 fn a_packed_layer_gives_a_row_the_same_bits_in_any_batch() {
     let tensors = [("a.weight", random(&[50, 300], 1)), ("a.bias", random(&[50], 2))];
     let weights = Weights(tensors.map(|(name, tensor)| (name.to_owned(), tensor)).into());
-    let layer = |backend| {
-        Linear::new(&mut ModelBuilder::for_inference(weights.clone(), backend), "a", 300, 50)
+    let layer = |engine: Engine| {
+        Linear::new(&mut ModelBuilder::for_inference(weights.clone(), engine), "a", 300, 50)
             .unwrap()
     };
-    let (packed, rows) = (layer(Backend::Fused), values(&random(&[45, 300], 3)));
-    let together = packed.apply(&rows).unwrap();
-    let alone: Vec<f32> = rows.chunks(300).flat_map(|row| packed.apply(row).unwrap()).collect();
-    assert_eq!(alone, together);
-    assert_close(&together, &layer(Backend::Composed).apply(&rows).unwrap(), 1e-4);
+    let rows = values(&random(&[245, 300], 3));
+    let exact = layer(Backend::Composed.into()).apply(&rows).unwrap();
+    for (precision, tolerance) in [(Precision::F32, 1e-4), (Precision::Int8, 0.6)] {
+        let packed = layer(Engine::new(focalis_nn::Device::Cpu, Some(precision)).unwrap());
+        let together = packed.apply(&rows).unwrap();
+        let alone: Vec<f32> = rows.chunks(300).flat_map(|row| packed.apply(row).unwrap()).collect();
+        assert!(alone == together);
+        assert_close(&together, &exact, tolerance);
+    }
 }
