@@ -3,12 +3,12 @@
 //! Weights have a scale for each output, and activations a scale and a zero for each row. The
 //! integer sums are exact, so they are the same for every batch and on every processor.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod levels;
 mod portable;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::mem::MaybeUninit;
 
@@ -29,17 +29,18 @@ pub(crate) struct Quantised {
 
 enum Layout {
     #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Panels),
+    X86(x86::Panels),
     Portable(portable::Panels),
 }
 
 impl Layout {
     fn fastest(weights: &Weights) -> Self {
         #[cfg(target_arch = "x86_64")]
-        if !rten_simd::is_avx512_supported()
-            && let Some(panels) = avx2::Panels::new(weights)
+        if !is_x86_feature_detected!("avx512vnni")
+            && let Some(panels) = x86::Panels::new(weights, x86::Instructions::Avx512)
+                .or_else(|| x86::Panels::new(weights, x86::Instructions::Avx2))
         {
-            return Self::Avx2(panels);
+            return Self::X86(panels);
         }
         Self::Portable(portable::Panels::new(weights))
     }
@@ -69,7 +70,7 @@ impl Quantised {
             let sums = unsafe { &mut *(std::ptr::from_mut(output) as *mut [MaybeUninit<i32>]) };
             let output = bytemuck::cast_slice_mut(match &self.layout {
                 #[cfg(target_arch = "x86_64")]
-                Layout::Avx2(panels) => panels.multiply(&activations.levels, sums),
+                Layout::X86(panels) => panels.multiply(&activations.levels, sums),
                 Layout::Portable(panels) => panels.multiply(&activations.levels, sums),
             });
             for (row, &(scale, zero)) in output.chunks_exact_mut(width).zip(&activations.ranges) {

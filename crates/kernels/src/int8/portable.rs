@@ -1,4 +1,4 @@
-//! Integer products by `rten-gemm`, which has kernels for AVX-512, VNNI and Arm's dot products.
+//! Integer products by `rten-gemm`, which has kernels for VNNI and for Arm's dot products.
 
 use std::mem::MaybeUninit;
 

@@ -9,6 +9,20 @@ fn portable(weights: &Weights) -> Layout {
     Layout::Portable(portable::Panels::new(weights))
 }
 
+/// Each layout that this processor can use, and the fastest in place of the others.
+const LAYOUTS: &[fn(&Weights) -> Layout] = &[
+    portable,
+    #[cfg(target_arch = "x86_64")]
+    |weights| with(x86::Instructions::Avx2, weights),
+    #[cfg(target_arch = "x86_64")]
+    |weights| with(x86::Instructions::Avx512, weights),
+];
+
+#[cfg(target_arch = "x86_64")]
+fn with(instructions: x86::Instructions, weights: &Weights) -> Layout {
+    x86::Panels::new(weights, instructions).map_or_else(|| Layout::fastest(weights), Layout::X86)
+}
+
 /// What the layer must give if no sum saturates.
 fn in_wide_integers(input: &[f32], weight: &[f32], inputs: usize) -> Vec<f32> {
     let (activations, weights) = (Activations::new(input, inputs), Weights::new(weight, inputs));
@@ -26,7 +40,7 @@ fn in_wide_integers(input: &[f32], weight: &[f32], inputs: usize) -> Vec<f32> {
 
 fn assert_exact(input: &[f32], weight: &[f32], inputs: usize) -> Vec<f32> {
     let expected = in_wide_integers(input, weight, inputs);
-    for layout in [Layout::fastest, portable] {
+    for &layout in LAYOUTS {
         let layer = Quantised::laid_out(weight, inputs, layout);
         assert_eq!(layer.forward(input, &vec![0.0; weight.len() / inputs]), expected);
     }

@@ -15,6 +15,8 @@ use crate::cpu::Upcoming;
 pub(crate) const TILE_ROWS: usize = 6;
 /// The steps of depth in one round of the innermost loop.
 const UNROLLED: usize = 4;
+/// From this many columns, tiles of four panels save more loads than they waste at the edge.
+const WIDE: usize = 12 * PANEL;
 
 /// A right factor.
 #[derive(Clone, Copy)]
@@ -90,6 +92,7 @@ impl SimdOp for Product<'_> {
     #[inline(always)]
     fn eval<I: Isa>(self, isa: I) {
         match isa.f32().len() {
+            16 if self.right.shape()[1] >= WIDE => self.run::<I, 4, 1>(isa),
             16 => self.run::<I, 2, 1>(isa),
             8 => self.run::<I, 1, 2>(isa),
             _ => self.run::<I, 1, 4>(isa),
@@ -229,14 +232,14 @@ unsafe fn add_step<I: Isa, const PANELS: usize, const VECTORS: usize>(
 }
 
 #[cfg(test)]
-pub(super) fn multiply_by_two_panels<'a>(
+pub(super) fn multiply_by_four_panels<'a>(
     left: View,
     right: Right,
     bias: &[f32],
     output: &'a mut [MaybeUninit<f32>],
 ) -> &'a [f32] {
     let product = Product { left, right, bias: Some(bias), output, stride: right.shape()[1] };
-    product.run::<_, 2, 4>(rten_simd::isa::GenericIsa::new());
+    product.run::<_, 4, 4>(rten_simd::isa::GenericIsa::new());
     // SAFETY: as in `multiply`.
     unsafe { output.assume_init_ref() }
 }

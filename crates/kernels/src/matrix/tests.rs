@@ -30,7 +30,7 @@ fn check(left: View, right: View, bias: &[f32]) {
         // The tile of wider vectors spans two panels; this runs its loops on any processor.
         output.fill(MaybeUninit::new(f32::NAN));
         assert_eq!(
-            product::multiply_by_two_panels(left, right, &bias[..columns], &mut output),
+            product::multiply_by_four_panels(left, right, &bias[..columns], &mut output),
             expected
         );
     }
