@@ -27,8 +27,14 @@ impl Panels {
         let [depth, columns] = matrix.shape;
         self.shape = matrix.shape;
         self.steps.resize(depth * columns.div_ceil(PANEL), Line([0.0; PANEL]));
+        if !columns.is_multiple_of(PANEL) {
+            self.steps[depth * (columns / PANEL)..].fill(Line([0.0; PANEL]));
+        }
+        if matrix.steps[1] == 1 && matrix.steps[0] >= columns {
+            return pack_rows(matrix, &mut self.steps);
+        }
         for (number, panel) in self.steps.chunks_exact_mut(depth.max(1)).enumerate() {
-            pack(matrix.part(number * PANEL, PANEL), panel);
+            pack_columns(matrix.part(number * PANEL, PANEL), panel);
         }
     }
 
@@ -38,28 +44,63 @@ impl Panels {
     }
 }
 
-fn pack(View { values, shape: [_, width], steps: [down, across] }: View, panel: &mut [Step]) {
-    if width < PANEL {
-        panel.fill(Line([0.0; PANEL]));
-    }
-    if across == 1 && down >= width {
-        for (step, row) in panel.iter_mut().zip(values.chunks(down)) {
-            match row.first_chunk() {
-                Some(&whole) if width == PANEL => step.0 = whole,
-                _ => step.0[..width].copy_from_slice(&row[..width]),
+/// Copies contiguous rows. A few at a time, so that memory is read in runs and not in strides.
+fn pack_rows(View { values, shape: [depth, columns], steps: [down, _] }: View, steps: &mut [Step]) {
+    const ROWS: usize = 4;
+    for top in (0..depth).step_by(ROWS) {
+        for (panel, left) in steps.chunks_exact_mut(depth).zip((0..).step_by(PANEL)) {
+            for (step, row) in panel[top..].iter_mut().zip(top..top + ROWS) {
+                let row = &values[row * down..][left..columns];
+                match row.first_chunk() {
+                    Some(&whole) => step.0 = whole,
+                    None => step.0[..row.len()].copy_from_slice(row),
+                }
             }
         }
-        return;
     }
-    let depth = panel.len();
+}
+
+/// Turns contiguous columns into one panel, by squares of four.
+fn pack_columns(
+    View { values, shape: [depth, width], steps: [_, across] }: View,
+    panel: &mut [Step],
+) {
     let column = |at: usize| &values[at * across..][..depth];
+    let (squares, rest) = panel.as_chunks_mut::<4>();
     for first in (0..width / 4 * 4).step_by(4) {
-        let [a, b, c, d] = [column(first), column(first + 1), column(first + 2), column(first + 3)];
-        for (at, step) in panel.iter_mut().enumerate() {
-            step.0[first..first + 4].copy_from_slice(&[a[at], b[at], c[at], d[at]]);
+        let fours = |at: usize| column(first + at).as_chunks::<4>().0;
+        let columns = fours(0).iter().zip(fours(1)).zip(fours(2)).zip(fours(3));
+        for (square, (((&a, &b), &c), &d)) in squares.iter_mut().zip(columns) {
+            let rows = turned([a, b, c, d]);
+            for at in 0..4 {
+                square[at].0[first..first + 4].copy_from_slice(&rows[at]);
+            }
         }
     }
-    for at in width / 4 * 4..width {
-        panel.iter_mut().zip(column(at)).for_each(|(step, &value)| step.0[at] = value);
+    for at in 0..width {
+        let ends = rest.iter_mut().zip(&column(at)[depth / 4 * 4..]);
+        ends.for_each(|(step, &value)| step.0[at] = value);
     }
+    for at in width / 4 * 4..width {
+        let steps = squares.as_flattened_mut().iter_mut();
+        steps.zip(column(at)).for_each(|(step, &value)| step.0[at] = value);
+    }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[inline(always)]
+fn turned(square: [[f32; 4]; 4]) -> [[f32; 4]; 4] {
+    let [mut a, mut b, mut c, mut d] = bytemuck::cast(square);
+    // SAFETY: every x86-64 processor has SSE.
+    #[allow(unsafe_code)]
+    unsafe {
+        std::arch::x86_64::_MM_TRANSPOSE4_PS(&mut a, &mut b, &mut c, &mut d);
+    }
+    bytemuck::cast([a, b, c, d])
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+#[inline(always)]
+fn turned(square: [[f32; 4]; 4]) -> [[f32; 4]; 4] {
+    std::array::from_fn(|at| square.map(|row| row[at]))
 }

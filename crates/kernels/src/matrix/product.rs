@@ -188,7 +188,9 @@ fn tile<I: Isa, const PANELS: usize, const VECTORS: usize>(
     // SAFETY: the assertions cover the last step of the last row, which lies furthest.
     unsafe {
         for first in (0..rounds).map(|round| round * UNROLLED) {
-            ops.prefetch(upcoming.cast());
+            for panel in 0..PANELS {
+                ops.prefetch(upcoming.wrapping_add(panel * size_of::<Step>()).cast());
+            }
             upcoming = upcoming.wrapping_add(distance);
             for step in first..first + UNROLLED {
                 add_step(isa, &mut sums, starts, step, panels, step);

@@ -27,7 +27,7 @@ fn check(left: View, right: View, bias: &[f32]) {
         let mut output = vec![MaybeUninit::new(f32::NAN); expected.len()];
         let found = multiply(left, right, Some(&bias[..columns]), &mut output);
         assert_eq!(found, expected, "{rows} × {depth} × {columns}");
-        // The tile of wider vectors spans two panels; this runs its loops on any processor.
+        // The tile of wider vectors spans several panels; this runs its loops on any processor.
         output.fill(MaybeUninit::new(f32::NAN));
         assert_eq!(
             product::multiply_by_four_panels(left, right, &bias[..columns], &mut output),
@@ -38,10 +38,10 @@ fn check(left: View, right: View, bias: &[f32]) {
 
 #[test]
 fn every_edge_of_a_tile_is_right() {
-    let values: Vec<f32> = (0..4000).map(|at| (at * at % 23 - 11) as f32).collect();
+    let values: Vec<f32> = (0..8000).map(|at| (at * at % 23 - 11) as f32).collect();
     for rows in [1, 5, 6, 7, 19] {
         for depth in [1, 3, 4, 9, 33] {
-            for columns in [1, 3, 8, 15, 16, 17, 32, 38, 49] {
+            for columns in [1, 3, 8, 15, 16, 17, 32, 38, 49, 70, 201] {
                 for left in both_layouts(&values, rows, depth) {
                     for right in both_layouts(&values[7..], depth, columns) {
                         check(left, right, &values[3..]);
