@@ -1,5 +1,6 @@
 //! The `focalis` command.
 
+mod allocator;
 mod failure;
 mod input;
 mod intake;
@@ -18,10 +19,6 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use failure::{Failure, Result};
-
-// Each step of a model allocates large buffers, which the system's allocator maps afresh.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// Tells what a biomedical text mentions and what it is about.
 #[derive(Parser)]

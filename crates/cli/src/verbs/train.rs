@@ -4,7 +4,7 @@ use clap::Args;
 use focalis::training::{RecogniserRecipe, train_recogniser};
 
 use crate::stages::Hardware;
-use crate::{Result, training};
+use crate::{Result, allocator, training};
 
 #[derive(Args)]
 pub struct Train {
@@ -22,6 +22,7 @@ pub struct Train {
 
 impl Train {
     pub fn run(self) -> Result<()> {
+        allocator::keep_freed_memory();
         let mut recipe: RecogniserRecipe = self.options.recipe()?;
         recipe.encoder = self.encoder.unwrap_or(recipe.encoder);
         recipe.types = self.types.unwrap_or(recipe.types);

@@ -218,6 +218,10 @@ unsafe fn add_step<I: Isa, const PANELS: usize, const VECTORS: usize>(
     let ops = isa.f32();
     let mut factors = [[ops.zero(); VECTORS]; PANELS];
     for (factors, panel) in factors.iter_mut().zip(panels) {
+        if PANELS > 2 {
+            // So many panels outgrow the first-level cache.
+            ops.prefetch(panel.as_ptr().wrapping_add(step + 2 * UNROLLED).cast());
+        }
         // SAFETY: the caller vouches for it.
         let line = unsafe { &panel.get_unchecked(step).0 };
         for (at, factor) in factors.iter_mut().enumerate() {
