@@ -4,10 +4,9 @@ use std::sync::mpsc;
 use std::thread;
 
 use focalis::{Document, Record};
-use indicatif::ProgressBar;
 
 use crate::intake::{Counts, Intake};
-use crate::output::{Destination, Output};
+use crate::output::Destination;
 use crate::{Failure, Result, messages};
 
 /// The bytes of text in a batch: enough sentences to sort into full, even groups.
@@ -23,23 +22,24 @@ pub fn run(
     destination: &Destination,
     stage: impl Fn(&mut [&mut Document]) -> focalis::Result<()> + Sync,
 ) -> Result<()> {
-    let mut writing = Writing {
-        output: destination.open(&records.paths)?,
-        bar: messages::progress_bar("{spinner} {human_pos} records in {elapsed}"),
-        written: 0,
-        deleted: 0,
-    };
+    let mut output = destination.open(&records.paths)?;
+    let bar = messages::progress_bar("{spinner} {human_pos} records in {elapsed}");
+    let (mut written, mut deleted) = (0, 0);
     let process = |mut batch: Vec<Record>| {
         let mut documents: Vec<_> = batch.iter_mut().filter_map(document_of).collect();
         stage(&mut documents).map(|()| batch).map_err(Failure::library)
     };
-    let mut batches = batches(&mut records);
+    let mut write = |batch: Vec<Record>| {
+        let deletions = batch.iter().filter(|record| matches!(record, Record::Deletion(_))).count();
+        deleted += deletions;
+        written += batch.len() - deletions;
+        bar.inc(batch.len() as u64);
+        output.write(&batch)
+    };
     match rayon::current_num_threads() {
-        1 => batches.try_for_each(|batch| writing.write(&process(batch?)?))?,
-        _ => overlap(&mut batches, process, |batch| writing.write(&batch))?,
+        1 => batches(&mut records).try_for_each(|batch| write(process(batch?)?))?,
+        _ => overlap(batches(&mut records), process, write)?,
     }
-    drop(batches);
-    let Writing { output, bar, written, deleted } = writing;
     drop(bar);
     output.finish()?;
     let Counts { skipped, warnings } = records.finish();
@@ -49,23 +49,6 @@ pub fn run(
         "read {read}, written {written}, deleted {deleted}, skipped {skipped}{warnings}"
     ));
     Ok(())
-}
-
-struct Writing {
-    output: Output,
-    bar: ProgressBar,
-    written: usize,
-    deleted: usize,
-}
-
-impl Writing {
-    fn write(&mut self, batch: &[Record]) -> Result<()> {
-        let deleted = batch.iter().filter(|record| matches!(record, Record::Deletion(_))).count();
-        self.deleted += deleted;
-        self.written += batch.len() - deleted;
-        self.bar.inc(batch.len() as u64);
-        self.output.write(batch)
-    }
 }
 
 /// Reads on this thread, processes on the pool and writes on a third, up to the first failure.

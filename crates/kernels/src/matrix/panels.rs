@@ -66,7 +66,7 @@ fn pack_columns(
     panel: &mut [Step],
 ) {
     let column = |at: usize| &values[at * across..][..depth];
-    let (squares, rest) = panel.as_chunks_mut::<4>();
+    let squares = panel.as_chunks_mut::<4>().0;
     for first in (0..width / 4 * 4).step_by(4) {
         let fours = |at: usize| column(first + at).as_chunks::<4>().0;
         let columns = fours(0).iter().zip(fours(1)).zip(fours(2)).zip(fours(3));
@@ -78,12 +78,9 @@ fn pack_columns(
         }
     }
     for at in 0..width {
-        let ends = rest.iter_mut().zip(&column(at)[depth / 4 * 4..]);
-        ends.for_each(|(step, &value)| step.0[at] = value);
-    }
-    for at in width / 4 * 4..width {
-        let steps = squares.as_flattened_mut().iter_mut();
-        steps.zip(column(at)).for_each(|(step, &value)| step.0[at] = value);
+        let done = if at < width / 4 * 4 { depth / 4 * 4 } else { 0 };
+        let rest = panel[done..].iter_mut().zip(&column(at)[done..]);
+        rest.for_each(|(step, &value)| step.0[at] = value);
     }
 }
 
