@@ -14,6 +14,8 @@ pub enum Failure {
     Write { target: String, cause: io::Error },
     #[error("{}: {cause}", path.display())]
     Ids { path: PathBuf, cause: String },
+    #[error("only one training document is annotated, so none can be held out; pass --dev")]
+    NoDev,
     #[error("cannot start the threads: {0}")]
     Threads(rayon::ThreadPoolBuildError),
     #[error("{} and {}: {cause}", files[0].display(), files[1].display())]
@@ -24,7 +26,10 @@ pub enum Failure {
 
 impl Failure {
     pub fn library(error: impl Into<focalis::Error>) -> Self {
-        Self::Library(error.into())
+        match error.into() {
+            focalis::Error::Settings(cause) => Self::WrongCall(cause.into()),
+            error => Self::Library(error),
+        }
     }
 
     pub fn is_closed_pipe(&self) -> bool {

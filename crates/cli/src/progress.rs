@@ -55,6 +55,7 @@ impl Display {
                     scores.join(", ")
                 ));
             }
+            _ => {}
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use focalis::Document;
-use focalis::training::{Progress, Run, read_recipe};
+use focalis::training::{Progress, Run, also_in_training, hold_out, read_recipe};
 use serde::de::DeserializeOwned;
 
 use crate::input::Reading;
@@ -16,8 +16,9 @@ pub struct Options {
     /// Annotated documents to learn from
     #[arg(long, required = true, num_args = 1.., value_name = "FILE")]
     train: Vec<PathBuf>,
-    /// Annotated documents that choose the best epoch and calibrate the scores
-    #[arg(long, required = true, num_args = 1.., value_name = "FILE")]
+    /// Annotated documents that choose the best epoch and calibrate the scores [default: a tenth
+    /// of the training data]
+    #[arg(long, num_args = 1.., value_name = "FILE")]
     dev: Vec<PathBuf>,
     /// The model folder to write
     #[arg(long, short, value_name = "DIR")]
@@ -45,9 +46,11 @@ impl Options {
         Ok(stored.map_err(Failure::library)?.unwrap_or_default())
     }
 
-    /// Reads the data, and shows the progress of `train` on it.
+    /// Reads the data, and shows the progress of `train` on it. Dev data that is split off gets its
+    /// share of the documents that are `annotated`.
     pub fn run<E: Into<focalis::Error>>(
         &self,
+        annotated: impl Fn(&Document) -> bool,
         train: impl FnOnce(
             &[Document],
             &[Document],
@@ -68,13 +71,47 @@ impl Options {
             train_files: names(&self.train),
             dev_files: names(&self.dev),
         };
-        let (examples, dev) =
-            (self.reading.documents(&self.train)?, self.reading.documents(&self.dev)?);
+        let (examples, dev) = self.data(annotated)?;
         let mut display = Display::default();
         train(&examples, &dev, &run, &mut |progress| display.show(progress))
             .map_err(Failure::library)?;
         drop(display);
+        if self.dev.is_empty() {
+            self.list_dev(&dev)?;
+        }
         messages::say(format_args!("the best epoch's model is in {}", self.out.display()));
         Ok(())
+    }
+
+    fn data(
+        &self,
+        annotated: impl Fn(&Document) -> bool,
+    ) -> Result<(Vec<Document>, Vec<Document>)> {
+        let all = self.reading.documents(&self.train)?;
+        if self.dev.is_empty() {
+            let (train, dev) = hold_out(all, &annotated);
+            if train.iter().any(&annotated) && !dev.iter().any(&annotated) {
+                return Err(Failure::NoDev);
+            }
+            let (held, all) = (dev.len(), train.len() + dev.len());
+            messages::say(format_args!("holding out {held} of {all} documents as dev data"));
+            return Ok((train, dev));
+        }
+        let dev = self.reading.documents(&self.dev)?;
+        if let shared @ [first, ..] = &also_in_training(&all, &dev)[..] {
+            let (count, total, id) = (shared.len(), dev.len(), &first.id);
+            messages::warn(format_args!(
+                "{count} of {total} dev documents, such as {id:?}, are in the training data too, \
+                 so the dev scores will be too high"
+            ));
+        }
+        Ok((all, dev))
+    }
+
+    fn list_dev(&self, dev: &[Document]) -> Result<()> {
+        let path = self.out.join("dev-ids.txt");
+        let ids: String = dev.iter().map(|document| format!("{}\n", document.id)).collect();
+        std::fs::write(&path, ids)
+            .map_err(|cause| Failure::Write { target: path.display().to_string(), cause })
     }
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
+const PREFIX: &str = ".focalis-";
+
 /// A file written under a temporary name. Dropping it without [`commit`](Self::commit) leaves
 /// whatever was at its path untouched.
 #[derive(Debug)]
@@ -19,13 +21,24 @@ impl AtomicFile {
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
         let temporary = tempfile::Builder::new()
-            .prefix(".focalis-")
+            .prefix(PREFIX)
             // Opened by hand so that it gets ordinary permissions, not a temporary file's.
             .make_in(folder.unwrap_or(Path::new(".")), |path| std::fs::File::create_new(path))?;
         if let Ok(replaced) = path.metadata() {
             temporary.as_file().set_permissions(replaced.permissions())?;
         }
         Ok(Self { temporary, path })
+    }
+
+    /// Removes the files that a killed process had begun in a folder which nothing else writes to.
+    pub fn remove_abandoned(folder: &Path) -> io::Result<()> {
+        for entry in std::fs::read_dir(folder)? {
+            let entry = entry?;
+            if entry.file_name().to_string_lossy().starts_with(PREFIX) && entry.path().is_file() {
+                std::fs::remove_file(entry.path())?;
+            }
+        }
+        Ok(())
     }
 
     /// Gives the file its name.

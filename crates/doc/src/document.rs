@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{IndexedText, Relation, Span};
+use crate::{Frame, IndexedText, Relation, Span};
 
 /// One item of an input or output stream.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +37,9 @@ pub struct Document {
     /// The headings that came with the record: the gold standard for focus, never a model's input.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub indexing: Vec<Heading>,
+    /// Each decision of the recogniser, where that was asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub frames: Vec<Frame>,
     /// Year, journal, DOI and any other field of the input.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub meta: Map<String, Value>,

@@ -71,11 +71,15 @@ fn wraps(paragraph: &[&[Word]]) -> Vec<bool> {
     paragraph.windows(2).map(carries_on).collect()
 }
 
+pub(crate) fn split_lines<'a, 'w>(words: &'a [Word<'w>]) -> Vec<&'a [Word<'w>]> {
+    words.chunk_by(|_, next| line_breaks_before(next) == 0).collect()
+}
+
 /// Cuts `words` at every line break that no sentence runs across.
 pub(crate) fn split_blocks<'a, 'w>(words: &'a [Word<'w>]) -> Vec<&'a [Word<'w>]> {
     let mut blocks = Vec::new();
     for paragraph in words.chunk_by(|_, next| line_breaks_before(next) < 2) {
-        let lines: Vec<_> = paragraph.chunk_by(|_, next| line_breaks_before(next) == 0).collect();
+        let lines = split_lines(paragraph);
         let (mut start, mut end) = (0, 0);
         for (line, wrapped) in lines.iter().zip(wraps(&lines).into_iter().chain([false])) {
             end += line.len();

@@ -1,8 +1,11 @@
 //! Sentence splitting, by rules made for biomedical prose.
 
 use std::ops::Range;
+use std::str::FromStr;
 
-use crate::lines::split_blocks;
+use serde::{Deserialize, Serialize};
+
+use crate::lines::{split_blocks, split_lines};
 use crate::{Section, Word};
 
 /// A longer run without a sentence's end is divided, so that decoding stays linear in the text.
@@ -85,19 +88,56 @@ const OPENERS: &[&str] = &[
     "With",
 ];
 
-/// Splits `words` into sentences, given as ranges that cover them in order.
+/// What counts as a sentence.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Sentences {
+    /// What punctuation and layout suggest.
+    #[default]
+    Auto,
+    /// Each line, for a corpus that is already split.
+    Lines,
+}
+
+impl FromStr for Sentences {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name {
+            "auto" => Ok(Self::Auto),
+            "lines" => Ok(Self::Lines),
+            _ => Err("use auto or lines"),
+        }
+    }
+}
+
+impl Sentences {
+    /// Splits `words` into sentences, given as ranges that cover them in order.
+    pub fn split(self, words: &[Word], sections: &[Section]) -> Vec<Range<usize>> {
+        split(words, sections, self)
+    }
+}
+
+/// Splits `words` as [`Sentences::Auto`] does.
 ///
 /// No sentence crosses the edge of a section, a blank line, or a line of a list or table.
 pub fn split_sentences(words: &[Word], sections: &[Section]) -> Vec<Range<usize>> {
+    split(words, sections, Sentences::Auto)
+}
+
+fn split(words: &[Word], sections: &[Section], rule: Sentences) -> Vec<Range<usize>> {
     let mut edges: Vec<usize> = sections.iter().flat_map(|s| [s.start, s.end]).collect();
     edges.sort_unstable();
     let part_of = |word: &Word| edges.partition_point(|&edge| edge <= word.span.start);
     let mut sentences = Vec::new();
     let mut start = 0;
-    for mut block in words.chunk_by(|a, b| part_of(a) == part_of(b)).flat_map(split_blocks) {
+    let blocks = if rule == Sentences::Lines { split_lines } else { split_blocks };
+    for mut block in words.chunk_by(|a, b| part_of(a) == part_of(b)).flat_map(blocks) {
         let uncased = !block.iter().any(|word| word.text.contains(char::is_uppercase));
         while !block.is_empty() {
-            let length = first_sentence_length(block, uncased);
+            let is_whole = rule == Sentences::Lines && block.len() <= MAX_SENTENCE_WORDS;
+            let length = if is_whole { block.len() } else { first_sentence_length(block, uncased) };
             sentences.push(start..start + length);
             start += length;
             block = &block[length..];

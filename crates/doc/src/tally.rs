@@ -44,6 +44,14 @@ impl Tally {
     }
 }
 
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.correct += other.correct;
+        self.predicted += other.predicted;
+        self.gold += other.gold;
+    }
+}
+
 /// Rounded to two decimals, with ties to even.
 fn percentage(part: usize, whole: usize) -> f64 {
     (1e4 * part as f64 / whole.max(1) as f64).round_ties_even() / 100.0

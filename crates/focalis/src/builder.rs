@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 
 use focalis_focus::Ranker;
 use focalis_lexicon::{Finding, Lexicon, Linker};
-use focalis_nn::{Device, Engine, ModelFiles, Precision};
+use focalis_nn::{ContextualVectors, Device, Engine, ModelFiles, Precision};
 use focalis_recogniser::Recogniser;
 
-use crate::{Pipeline, Result, built_in};
+use crate::{Error, Pipeline, Result, Sentences, built_in};
 
 /// The type that the built-in lexicon finds by name beside a recogniser. Its disease and chemical
 /// names match far less precisely than a model does.
 const ORGANISM: &str = "Organism";
 
 #[derive(Clone, Debug, Default)]
-enum Source {
+pub(crate) enum Source {
     #[default]
     BuiltIn,
     Off,
@@ -22,7 +22,7 @@ enum Source {
 }
 
 impl Source {
-    fn named(name: impl AsRef<Path>) -> Self {
+    pub fn named(name: impl AsRef<Path>) -> Self {
         match name.as_ref().to_str() {
             Some("default") => Self::BuiltIn,
             Some("none") => Self::Off,
@@ -30,17 +30,12 @@ impl Source {
         }
     }
 
-    fn load<T>(
-        &self,
-        built_in: fn() -> ModelFiles,
-        load: impl FnOnce(&ModelFiles) -> focalis_nn::Result<T>,
-    ) -> Result<Option<T>> {
-        let files = match self {
-            Self::BuiltIn => built_in(),
-            Self::Stored(folder) => ModelFiles::read(folder)?,
-            Self::Off => return Ok(None),
-        };
-        Ok(Some(load(&files)?))
+    pub fn files(&self, built_in: fn() -> ModelFiles) -> Result<Option<ModelFiles>> {
+        Ok(match self {
+            Self::BuiltIn => Some(built_in()),
+            Self::Stored(folder) => Some(ModelFiles::read(folder)?),
+            Self::Off => None,
+        })
     }
 }
 
@@ -54,6 +49,9 @@ pub struct PipelineBuilder {
     focus_model: Source,
     device: Device,
     precision: Option<Precision>,
+    sentences: Option<Sentences>,
+    vectors: Option<PathBuf>,
+    explain: bool,
 }
 
 impl PipelineBuilder {
@@ -88,14 +86,52 @@ impl PipelineBuilder {
         self
     }
 
+    /// What counts as a sentence; by default what did in the recogniser's training.
+    pub fn sentences(mut self, sentences: Sentences) -> Self {
+        self.sentences = Some(sentences);
+        self
+    }
+
+    /// The documents' contextual vectors, for a recogniser that was trained with some.
+    pub fn vectors(mut self, path: impl AsRef<Path>) -> Self {
+        self.vectors = Some(path.as_ref().to_owned());
+        self
+    }
+
+    /// Whether documents get the recogniser's `frames`.
+    pub fn explain(mut self, explain: bool) -> Self {
+        self.explain = explain;
+        self
+    }
+
     /// Loads the stages.
     pub fn build(&self) -> Result<Pipeline> {
-        let engine = Engine::new(self.device, self.precision)?;
-        let recogniser =
-            self.model.load(built_in::recogniser, |files| Recogniser::load(files, engine))?;
+        let recogniser = self.recogniser()?;
         let linker = self.linker(recogniser.as_ref())?;
-        let ranker = self.focus_model.load(built_in::ranker, Ranker::load)?;
-        Ok(Pipeline { recogniser, linker, ranker })
+        let ranker = self.focus_model.files(built_in::ranker)?;
+        let ranker = ranker.as_ref().map(Ranker::load).transpose()?;
+        Ok(Pipeline { recogniser, explain: self.explain, linker, ranker })
+    }
+
+    fn recogniser(&self) -> Result<Option<Recogniser>> {
+        let engine = Engine::new(self.device, self.precision)?;
+        let Some(files) = self.model.files(built_in::recogniser)? else {
+            return match self.explain || self.sentences.is_some() || self.vectors.is_some() {
+                true => Err(Error::Settings("explain, sentences and vectors need a recogniser")),
+                false => Ok(None),
+            };
+        };
+        let vectors = self.vectors.as_deref().map(ContextualVectors::open).transpose()?;
+        let mut recogniser = Recogniser::load(&files, vectors, engine)?;
+        if self.explain && !recogniser.has_frames() {
+            return Err(Error::Settings(
+                "this recogniser is a tagger, so it has no frames to explain",
+            ));
+        }
+        if let Some(sentences) = self.sentences {
+            recogniser.set_sentences(sentences);
+        }
+        Ok(Some(recogniser))
     }
 
     fn linker(&self, recogniser: Option<&Recogniser>) -> Result<Linker> {

@@ -16,4 +16,7 @@ pub enum Error {
     /// A lexicon or term list that cannot be read or written.
     #[error(transparent)]
     Lexicon(#[from] focalis_lexicon::Error),
+    /// Settings that do not go together.
+    #[error("{0}")]
+    Settings(&'static str),
 }

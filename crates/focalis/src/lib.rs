@@ -17,13 +17,16 @@ mod error;
 mod evaluation;
 mod inspection;
 mod pipeline;
+pub mod training;
 
 pub use builder::PipelineBuilder;
 pub use error::{Error, Result};
-pub use evaluation::{Evaluation, Mismatch, evaluate};
+pub use evaluation::{
+    Analysis, Boundaries, Edges, Evaluation, Mismatch, Mistake, Subsets, analyse, evaluate,
+};
 pub use focalis_doc::{
-    Argument, Document, Entity, Heading, Mention, Record, Relation, Section, SectionKind, Span,
-    Tally,
+    Argument, Document, Entity, Frame, Heading, Mention, Record, Relation, Section, SectionKind,
+    Sentences, Span, Tally, Target, TargetKind,
 };
 pub use focalis_nn::{Device, Precision};
 pub use inspection::{Doubt, Inspection, Shapes};
@@ -39,12 +42,4 @@ pub mod io {
 /// Compiling terminologies.
 pub mod lexicon {
     pub use focalis_lexicon::{Concept, LexiconBuilder};
-}
-
-/// Training recognisers and focus rankers.
-pub mod training {
-    pub use focalis_focus::{Recipe as RankerRecipe, train as train_ranker};
-    pub use focalis_nn::read_recipe;
-    pub use focalis_nn::training::{Progress, Run};
-    pub use focalis_recogniser::{Recipe as RecogniserRecipe, train as train_recogniser};
 }

@@ -14,6 +14,7 @@ use crate::{Document, PipelineBuilder, Result};
 /// A document's result does not depend on the others in its batch, or on the number of threads.
 pub struct Pipeline {
     pub(crate) recogniser: Option<Recogniser>,
+    pub(crate) explain: bool,
     pub(crate) linker: Linker,
     pub(crate) ranker: Option<Ranker>,
 }
@@ -37,13 +38,15 @@ impl Pipeline {
         documents: impl IntoIterator<Item = &'a mut Document>,
     ) -> Result<()> {
         let documents: Vec<&mut Document> = documents.into_iter().collect();
-        let mentions = match &self.recogniser {
-            Some(recogniser) => recogniser
-                .recognise(&documents.iter().map(|document| &**document).collect::<Vec<_>>())?,
-            None => vec![Vec::new(); documents.len()],
+        let found = match &self.recogniser {
+            Some(recogniser) => recogniser.recognise(
+                &documents.iter().map(|document| &**document).collect::<Vec<_>>(),
+                self.explain,
+            )?,
+            None => vec![Default::default(); documents.len()],
         };
-        documents.into_par_iter().zip(mentions).try_for_each(|(document, mentions)| {
-            document.mentions = mentions;
+        documents.into_par_iter().zip(found).try_for_each(|(document, found)| {
+            (document.mentions, document.frames) = found;
             document.entities.clear();
             document.relations.clear();
             self.linker.annotate(document);

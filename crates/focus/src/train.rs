@@ -82,7 +82,7 @@ impl Task for Ranking<'_> {
         vec![1; self.examples.labels.len()]
     }
 
-    fn loss(&self, examples: &[usize], _: &mut Noise) -> Result<Tensor> {
+    fn loss(&self, examples: &[usize], _: f64, _: &mut Noise) -> Result<Tensor> {
         let features: Vec<_> = examples.iter().map(|&at| self.examples.features[at]).collect();
         let labels = indices(
             examples.iter().map(|&at| usize::from(self.examples.labels[at])),

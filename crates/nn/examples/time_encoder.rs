@@ -24,7 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for text in serde_json::from_reader::<_, Vec<String>>(std::io::stdin())? {
         let words = split_words(&text);
         for range in split_sentences(&words, &[]) {
-            let sentence = tokeniser.encode(words[range].iter().map(|word| word.text))?;
+            let sentence = tokeniser.encode(&words[range])?;
             let mut ids = sentence.ids.into_iter();
             let window = |length| ids.by_ref().take(length).collect::<Vec<_>>();
             windows.extend(sentence.lengths.into_iter().map(window));

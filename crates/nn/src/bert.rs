@@ -1,10 +1,11 @@
-//! The BERT encoder.
+//! The BERT encoder, which also computes RoBERTa and DistilBERT.
 
 use candle_core::Tensor;
 use serde::{Deserialize, Serialize};
 
-use crate::layers::LayerNorm;
-use crate::{Backend, Init, Linear, ModelBuilder, Noise, Result, pick_rows};
+use crate::{
+    Backend, Init, LayerNorm, ModelBuilder, Noise, Result, Transformer, TransformerSizes, pick_rows,
+};
 
 /// The sizes of an encoder, under the names of a Hugging Face `config.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,15 +38,6 @@ fn default_dropout() -> f64 {
     0.1
 }
 
-struct Layer {
-    query_key_value: Linear,
-    attention_output: Linear,
-    attention_norm: LayerNorm,
-    expand: Linear,
-    contract: Linear,
-    output_norm: LayerNorm,
-}
-
 /// A BERT encoder, whose tensors are named `encoder.…`.
 ///
 /// The subword table is frozen: it is half of a small encoder, and a batch uses few of its rows.
@@ -53,7 +45,7 @@ pub struct Bert {
     subwords: Tensor,
     positions: Tensor,
     embedding_norm: LayerNorm,
-    layers: Vec<Layer>,
+    layers: Transformer,
     config: BertConfig,
     backend: Backend,
 }
@@ -64,29 +56,19 @@ impl Bert {
         let (width, inner) = (config.hidden_size, config.intermediate_size);
         let epsilon = config.layer_norm_eps as f32;
         let subwords = builder.frozen("encoder.subwords", &[config.vocab_size, width])?;
-        let layers = (0..config.num_hidden_layers).map(|number| {
-            let name = |part| format!("encoder.{number}.{part}");
-            Ok(Layer {
-                query_key_value: Linear::given(
-                    builder,
-                    &name("query_key_value"),
-                    width,
-                    3 * width,
-                )?,
-                attention_output: Linear::given(builder, &name("attention_output"), width, width)?,
-                attention_norm: LayerNorm::given(builder, &name("attention_norm"), width, epsilon)?,
-                expand: Linear::given(builder, &name("expand"), width, inner)?,
-                contract: Linear::given(builder, &name("contract"), inner, width)?,
-                output_norm: LayerNorm::given(builder, &name("output_norm"), width, epsilon)?,
-            })
-        });
-        let layers = layers.collect::<Result<_>>()?;
+        let sizes = TransformerSizes {
+            layers: config.num_hidden_layers,
+            heads: config.num_attention_heads,
+            width,
+            inner,
+            epsilon,
+        };
         let positions = [config.max_position_embeddings, width];
         Ok(Self {
             subwords,
             positions: builder.tensor("encoder.positions", &positions, Init::Given)?,
-            embedding_norm: LayerNorm::given(builder, "encoder.embedding_norm", width, epsilon)?,
-            layers,
+            embedding_norm: LayerNorm::new(builder, "encoder.embedding_norm", width, epsilon)?,
+            layers: Transformer::new(builder, sizes)?,
             config: config.clone(),
             backend: builder.backend(),
         })
@@ -103,24 +85,17 @@ impl Bert {
         noise: &mut Noise,
     ) -> Result<Tensor> {
         let (backend, rate) = (self.backend, self.config.hidden_dropout_prob as f32);
-        let subwords = self.subwords.index_select(&Tensor::new(ids, self.subwords.device())?, 0)?;
         let positions = pick_rows(&self.positions, lengths.iter().flat_map(|&length| 0..length))?;
-        let mut embedded = (subwords + positions)?;
+        let mut embedded = (self.embed(ids)? + positions)?;
         if let Some(features) = features {
             embedded = (embedded + features)?;
         }
-        let mut state = noise.dropout(backend, self.embedding_norm.forward(&embedded)?, rate)?;
-        for layer in &self.layers {
-            let projected = layer.query_key_value.forward(&state)?;
-            let attended =
-                backend.attention(&projected, lengths, self.config.num_attention_heads)?;
-            let update =
-                noise.dropout(backend, layer.attention_output.forward(&attended)?, rate)?;
-            state = layer.attention_norm.forward(&(state + update)?)?;
-            let expanded = backend.gelu(&layer.expand.forward(&state)?)?;
-            let update = noise.dropout(backend, layer.contract.forward(&expanded)?, rate)?;
-            state = layer.output_norm.forward(&(state + update)?)?;
-        }
-        Ok(state)
+        let state = noise.dropout(backend, self.embedding_norm.forward(&embedded)?, rate)?;
+        self.layers.forward(state, lengths, rate, noise)
+    }
+
+    /// The rows of the subword table for `ids`.
+    pub fn embed(&self, ids: &[u32]) -> Result<Tensor> {
+        Ok(self.subwords.index_select(&Tensor::new(ids, self.subwords.device())?, 0)?)
     }
 }

@@ -22,27 +22,9 @@ impl Linear {
         inputs: usize,
         outputs: usize,
     ) -> Result<Self> {
-        Self::build(builder, name, [outputs, inputs], [fan_in(inputs), Init::Zeros])
-    }
-
-    /// A layer whose weights must be given.
-    pub(crate) fn given(
-        builder: &mut ModelBuilder,
-        name: &str,
-        inputs: usize,
-        outputs: usize,
-    ) -> Result<Self> {
-        Self::build(builder, name, [outputs, inputs], [Init::Given; 2])
-    }
-
-    fn build(
-        builder: &mut ModelBuilder,
-        name: &str,
-        shape: [usize; 2],
-        init: [Init; 2],
-    ) -> Result<Self> {
-        let weight = builder.tensor(&format!("{name}.weight"), &shape, init[0])?;
-        let bias = builder.tensor(&format!("{name}.bias"), &shape[..1], init[1])?;
+        let weight =
+            builder.tensor(&format!("{name}.weight"), &[outputs, inputs], fan_in(inputs))?;
+        let bias = builder.tensor(&format!("{name}.bias"), &[outputs], Init::Zeros)?;
         Self::of_tensors(builder, weight, Some(bias))
     }
 
@@ -94,7 +76,8 @@ fn fan_in(inputs: usize) -> Init {
     Init::Normal((3.0 * inputs as f32).sqrt().recip())
 }
 
-pub(crate) struct LayerNorm {
+/// Normalises each row, then scales and shifts it.
+pub struct LayerNorm {
     scale: Tensor,
     shift: Tensor,
     epsilon: f32,
@@ -102,26 +85,23 @@ pub(crate) struct LayerNorm {
 }
 
 impl LayerNorm {
-    pub fn given(
-        builder: &mut ModelBuilder,
-        name: &str,
-        width: usize,
-        epsilon: f32,
-    ) -> Result<Self> {
+    /// A layer that starts neutral unless the builder has weights for it.
+    pub fn new(builder: &mut ModelBuilder, name: &str, width: usize, epsilon: f32) -> Result<Self> {
         Ok(Self {
-            scale: builder.tensor(&format!("{name}.weight"), &[width], Init::Given)?,
-            shift: builder.tensor(&format!("{name}.bias"), &[width], Init::Given)?,
+            scale: builder.tensor(&format!("{name}.weight"), &[width], Init::Ones)?,
+            shift: builder.tensor(&format!("{name}.bias"), &[width], Init::Zeros)?,
             epsilon,
             backend: builder.backend(),
         })
     }
 
+    /// Applies the layer to each row.
     pub fn forward(&self, input: &Tensor) -> Result<Tensor> {
         Ok(self.backend.layer_norm(input, &self.scale, &self.shift, self.epsilon)?)
     }
 }
 
-/// A one-layer LSTM whose state is as wide as its input.
+/// A one-layer LSTM.
 pub struct Lstm {
     input: Linear,
     recurrent: Tensor,
@@ -132,8 +112,13 @@ pub struct Lstm {
 
 impl Lstm {
     /// An LSTM that starts from random weights unless the builder has some.
-    pub fn new(builder: &mut ModelBuilder, name: &str, width: usize) -> Result<Self> {
-        let input = Linear::new(builder, &format!("{name}.input"), width, 4 * width)?;
+    pub fn new(
+        builder: &mut ModelBuilder,
+        name: &str,
+        inputs: usize,
+        width: usize,
+    ) -> Result<Self> {
+        let input = Linear::new(builder, &format!("{name}.input"), inputs, 4 * width)?;
         let recurrent =
             builder.tensor(&format!("{name}.recurrent"), &[4 * width, width], fan_in(width))?;
         let feedback = Linear::of_tensors(builder, recurrent.clone(), None)?;

@@ -1,4 +1,4 @@
-//! Layers, the BERT encoder, model folders and the one training loop.
+//! Layers, encoders, model folders and the one training loop.
 //!
 //! A model is defined once, on candle tensors, through the operations of [`Backend`]. A batch is
 //! its sequences end to end plus their lengths; nothing is padded.
@@ -8,7 +8,6 @@ mod calibration;
 mod engine;
 mod error;
 mod folder;
-mod hub;
 mod layers;
 mod noise;
 mod ops;
@@ -18,6 +17,8 @@ mod pretrained;
 mod recipe;
 mod subwords;
 pub mod training;
+mod transformer;
+mod vectors;
 mod weights;
 
 pub use bert::{Bert, BertConfig};
@@ -25,7 +26,7 @@ pub use calibration::{Calibration, logit};
 pub use engine::{Device, Engine};
 pub use error::{Error, Result};
 pub use folder::{Manifest, ModelFiles, Provenance};
-pub use layers::{Linear, Lstm};
+pub use layers::{LayerNorm, Linear, Lstm};
 pub use noise::Noise;
 pub use ops::{Backend, backward, indices, log_softmax, pick_rows, softmax};
 pub use optimiser::{AdamW, Rates};
@@ -33,4 +34,6 @@ pub use parameters::{Group, Init, ModelBuilder, Parameters};
 pub use pretrained::Pretrained;
 pub use recipe::{check_range, read_recipe};
 pub use subwords::{Subwords, Tokeniser};
+pub use transformer::{Transformer, TransformerSizes};
+pub use vectors::{ContextualVectors, Vocabulary, WordVectors};
 pub use weights::{Precision, Weights};

@@ -1,7 +1,8 @@
 //! Seeded randomness. candle's own CPU generator cannot be seeded.
 
 use candle_core::Tensor;
-use rand::{RngCore, SeedableRng};
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{Backend, Result};
@@ -21,7 +22,7 @@ pub(crate) fn generator(seed: u64, purpose: Purpose, round: usize) -> ChaCha8Rng
     generator
 }
 
-/// The source of dropout masks for one forward pass.
+/// The source of dropout masks and other random choices for one forward pass.
 pub struct Noise(Option<ChaCha8Rng>);
 
 impl Noise {
@@ -33,6 +34,20 @@ impl Noise {
     /// Dropout for the given pass of a training run.
     pub fn seeded(seed: u64, pass: usize) -> Self {
         Self(Some(generator(seed, Purpose::Dropout, pass)))
+    }
+
+    /// True with that probability, and never when noise is off.
+    pub fn chance(&mut self, probability: f64) -> bool {
+        let is_hit = |generator: &mut ChaCha8Rng| generator.random::<f64>() < probability;
+        probability > 0.0 && self.0.as_mut().is_some_and(is_hit)
+    }
+
+    /// One of `items` at random; the first when noise is off.
+    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        match &mut self.0 {
+            Some(generator) => items.choose(generator),
+            None => items.first(),
+        }
     }
 
     /// Drops a share `rate` of the values, unless noise is off.

@@ -33,6 +33,8 @@ pub enum Init {
     Given,
     /// All zeros.
     Zeros,
+    /// All ones.
+    Ones,
     /// Normally distributed, with this deviation.
     Normal(f32),
 }
@@ -67,6 +69,7 @@ pub struct ModelBuilder {
     engine: Engine,
     /// Present when the model is to be trained.
     generator: Option<ChaCha8Rng>,
+    is_freezing: bool,
     parameters: Parameters,
 }
 
@@ -75,7 +78,7 @@ impl ModelBuilder {
     pub fn for_inference(weights: Weights, engine: impl Into<Engine>) -> Self {
         let engine = engine.into();
         let parameters = Parameters { backend: engine.backend, ..Parameters::default() };
-        Self { given: weights, engine, generator: None, parameters }
+        Self { given: weights, engine, generator: None, is_freezing: false, parameters }
     }
 
     /// For a model to train: tensors that `weights` lacks are drawn from `seed`.
@@ -105,6 +108,9 @@ impl ModelBuilder {
             (Some(_), Init::Zeros) if !is_given => {
                 Tensor::zeros(shape, DType::F32, &self.engine.device)?
             }
+            (Some(_), Init::Ones) if !is_given => {
+                Tensor::ones(shape, DType::F32, &self.engine.device)?
+            }
             (Some(generator), Init::Normal(deviation)) if !is_given => {
                 let draws = generator.sample_iter(StandardNormal).map(|draw: f32| draw * deviation);
                 Tensor::from_iter(draws.take(shape.iter().product()), &self.engine.device)?
@@ -113,6 +119,9 @@ impl ModelBuilder {
             _ => self.take(name, shape)?,
         };
         if !self.is_training() {
+            if self.is_freezing {
+                self.parameters.frozen.0.insert(name.to_owned(), value.clone());
+            }
             return Ok(value);
         }
         let variable = Var::from_tensor(&value)?;
@@ -125,6 +134,15 @@ impl ModelBuilder {
         let value = self.take(name, shape)?;
         self.parameters.frozen.0.insert(name.to_owned(), value.clone());
         Ok(value)
+    }
+
+    /// Has `build` make a part that training leaves as it is, and that runs as in inference.
+    pub fn freezing<T>(&mut self, build: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let generator = self.generator.take();
+        self.is_freezing = generator.is_some();
+        let part = build(self);
+        (self.generator, self.is_freezing) = (generator, false);
+        part
     }
 
     /// The tensors handed out for training.

@@ -1,7 +1,8 @@
-//! From words to the encoder's subwords, in overlapping windows where a sentence is long.
+//! From words to the encoder's subwords, in overlapping windows where they are many.
 
 use std::ops::Range;
 
+use focalis_doc::Word;
 use tokenizers::Tokenizer;
 
 use crate::{BertConfig, Error, Result};
@@ -11,7 +12,7 @@ const LONGEST_WINDOW: usize = 256;
 /// A longer word is a sequence or a ruler, and its start says as much as the whole.
 const MOST_SUBWORDS_A_WORD: usize = 16;
 
-/// A sentence as the encoder reads it.
+/// A run of words as the encoder reads it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Subwords {
     /// The windows end to end, each between its opening and closing marker.
@@ -30,6 +31,8 @@ pub struct Tokeniser {
     inner: Tokenizer,
     /// The ids of the opening marker, the closing marker and the unknown subword.
     markers: [u32; 3],
+    /// Whether a subword includes the space before it, as RoBERTa's do.
+    keeps_spaces: bool,
     /// The subwords that fit between the markers.
     capacity: usize,
 }
@@ -47,13 +50,16 @@ impl Tokeniser {
         let id = |marker| {
             inner.token_to_id(marker).ok_or_else(|| failure(format!("it has no {marker}")))
         };
-        let markers = [id("[CLS]")?, id("[SEP]")?, id("[UNK]")?];
+        let keeps_spaces = id("[CLS]").is_err() && id("<s>").is_ok();
+        let [open, close, unknown] =
+            if keeps_spaces { ["<s>", "</s>", "<unk>"] } else { ["[CLS]", "[SEP]", "[UNK]"] };
+        let markers = [id(open)?, id(close)?, id(unknown)?];
         let (size, rows) = (inner.get_vocab_size(false), config.vocab_size);
         if size > rows {
             return Err(failure(format!("it has {size} subwords, but the encoder only {rows}")));
         }
         match config.max_position_embeddings.min(LONGEST_WINDOW) {
-            window @ 4.. => Ok(Self { inner, markers, capacity: window - 2 }),
+            window @ 4.. => Ok(Self { inner, markers, keeps_spaces, capacity: window - 2 }),
             window => Err(failure(format!("a window of {window} subwords is too short"))),
         }
     }
@@ -63,17 +69,31 @@ impl Tokeniser {
         Ok(self.inner.to_string(false).map_err(failure)?.into_bytes())
     }
 
-    /// Encodes a sentence. Every word gets at least one subword.
-    pub fn encode<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Result<Subwords> {
-        let [open, close, unknown] = self.markers;
+    /// The id that stands for a subword which is hidden in training.
+    pub fn mask(&self) -> u32 {
+        let mask = ["[MASK]", "<mask>"].into_iter().find_map(|mask| self.inner.token_to_id(mask));
+        mask.unwrap_or(self.markers[2])
+    }
+
+    /// The subwords of a word: at least one.
+    pub fn split(&self, word: &Word) -> Result<Vec<u32>> {
+        let encoding = match self.keeps_spaces && !word.is_attached() {
+            true => self.inner.encode_fast(format!(" {}", word.text), false),
+            false => self.inner.encode_fast(word.text, false),
+        };
+        Ok(match encoding.map_err(failure)?.get_ids() {
+            [] => vec![self.markers[2]],
+            ids => ids[..ids.len().min(MOST_SUBWORDS_A_WORD)].to_vec(),
+        })
+    }
+
+    /// Lays out the subwords of consecutive words, each as [`split`](Self::split) gave them.
+    pub fn lay_out<'a>(&self, words: impl IntoIterator<Item = &'a [u32]>) -> Subwords {
+        let [open, close, _] = self.markers;
         let (mut ids, mut owners, mut word_ends) = (Vec::new(), Vec::new(), Vec::new());
         for (number, word) in words.into_iter().enumerate() {
             let first = ids.len();
-            let encoding = self.inner.encode_fast(word, false).map_err(failure)?;
-            ids.extend(encoding.get_ids().iter().take(MOST_SUBWORDS_A_WORD));
-            if ids.len() == first {
-                ids.push(unknown);
-            }
+            ids.extend(word);
             owners.resize(ids.len(), Some(number));
             word_ends.push([first, ids.len() - 1]);
         }
@@ -91,7 +111,13 @@ impl Tokeniser {
         }
         sentence.word_ends =
             word_ends.into_iter().map(|ends| ends.map(|at| best_row[at].1)).collect();
-        Ok(sentence)
+        sentence
+    }
+
+    /// Splits and lays out consecutive words.
+    pub fn encode(&self, words: &[Word]) -> Result<Subwords> {
+        let words = words.iter().map(|word| self.split(word)).collect::<Result<Vec<_>>>()?;
+        Ok(self.lay_out(words.iter().map(Vec::as_slice)))
     }
 }
 

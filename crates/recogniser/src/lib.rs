@@ -1,21 +1,21 @@
 //! Finds flat, nested, overlapping and discontinuous mentions with a memory-augmented pointer
-//! network (Fei et al. 2021) over a BERT encoder.
+//! network (Fei et al. 2021), or with that paper's tagging baselines.
 
-mod cues;
-mod decode;
-mod examples;
-mod loss;
+mod architecture;
+mod encoder;
+mod mention;
 mod metrics;
 mod network;
+mod passage;
+mod pointer;
 mod recipe;
 mod recogniser;
-mod sentence;
+mod tagger;
 #[cfg(test)]
 mod tests;
-mod trace;
 mod train;
 
 pub use metrics::MentionScores;
 pub use recipe::Recipe;
 pub use recogniser::Recogniser;
-pub use train::train;
+pub use train::{StartingPoint, train};

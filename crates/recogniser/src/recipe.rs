@@ -1,68 +1,220 @@
-//! The settings of a training run.
+//! The settings of a training run. `docs/training.md` describes each.
 
+use std::path::PathBuf;
+
+use focalis_doc::Sentences;
 use focalis_nn::training::Schedule;
-use focalis_nn::{Precision, Rates, Result, check_range};
+use focalis_nn::{Error, Precision, Rates, Result, check_range};
 use serde::{Deserialize, Serialize};
+
+use crate::architecture::Scorer;
+
+/// Without a number of epochs, a run makes about this many updates, within [`USUAL_EPOCHS`].
+const USUAL_UPDATES: usize = 2000;
+const USUAL_EPOCHS: [usize; 2] = [6, 60];
 
 /// How to train a recogniser. In a TOML file every key is optional, and an unknown one is refused.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Recipe {
-    /// A BERT checkpoint: a folder, or a name on the Hugging Face hub.
-    pub encoder: String,
+    /// A pretrained checkpoint: a folder, or a name on the Hugging Face hub. By default MiniLM-L6.
+    pub encoder: Option<String>,
+    /// A recogniser to carry on from, in place of an encoder: a model folder, or `default`.
+    pub start_from: Option<PathBuf>,
     /// The types to learn; if empty, all those in the training data.
     pub types: Vec<String>,
-    /// Passes over the data.
-    pub epochs: usize,
+    /// What counts as a sentence.
+    pub sentences: Sentences,
+    /// The most passes over the data; by default more for a small corpus.
+    pub epochs: Option<usize>,
     /// The seed of initialisation, shuffling and dropout.
     pub seed: u64,
-    /// The subwords of one update.
-    pub batch_size: usize,
-    /// The encoder's peak learning rate.
-    pub encoder_rate: f64,
-    /// The decoder's peak learning rate.
-    pub decoder_rate: f64,
-    /// The width of the decoder.
-    pub width: usize,
-    /// The decoder's dropout rate.
-    pub dropout: f64,
-    /// How often an epoch shows each sentence that has a discontinuous mention.
-    pub discontinuous_repeats: usize,
-    /// How the weights are stored.
-    pub weights: Precision,
+    pub(crate) patience: Option<usize>,
+    pub(crate) freeze_encoder: bool,
+    pub(crate) context: usize,
+    pub(crate) batch_size: usize,
+    pub(crate) encoder_rate: f64,
+    pub(crate) decoder_rate: f64,
+    pub(crate) width: Option<usize>,
+    pub(crate) dropout: f64,
+    pub(crate) masking: f64,
+    pub(crate) swapping: f64,
+    pub(crate) discontinuous_repeats: usize,
+    pub(crate) decoder: Decoder,
+    pub(crate) weights: Precision,
+    pub(crate) pointer: Option<PointerRecipe>,
+    pub(crate) words: Option<WordsRecipe>,
 }
 
 impl Default for Recipe {
     fn default() -> Self {
         Self {
-            encoder: "sentence-transformers/all-MiniLM-L6-v2".into(),
+            encoder: None,
+            start_from: None,
             types: Vec::new(),
-            epochs: 6,
+            sentences: Sentences::Auto,
+            epochs: None,
             seed: 1,
+            patience: None,
+            freeze_encoder: false,
+            context: 0,
             batch_size: 512,
             encoder_rate: 1.5e-4,
             decoder_rate: 1e-3,
-            width: 256,
+            width: None,
             dropout: 0.2,
+            masking: 0.0,
+            swapping: 0.0,
             discontinuous_repeats: 2,
+            decoder: Decoder::Pointer,
             weights: Precision::F32,
+            pointer: None,
+            words: None,
         }
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Decoder {
+    #[default]
+    Pointer,
+    Bio,
+    Biohd,
+}
+
+/// The `[pointer]` table.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct PointerRecipe {
+    pub memory: bool,
+    pub history: bool,
+    pub feed_input: bool,
+    pub scorer: Scorer,
+    /// The share of moves that follow gold, at the first update and at the last.
+    pub teacher_forcing: [f64; 2],
+}
+
+impl Default for PointerRecipe {
+    fn default() -> Self {
+        Self {
+            memory: true,
+            history: true,
+            feed_input: false,
+            scorer: Scorer::Product,
+            teacher_forcing: [1.0, 1.0],
+        }
+    }
+}
+
+/// The `[words]` table: the paper's own encoder, by default with its sizes.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct WordsRecipe {
+    pub vectors: PathBuf,
+    pub commonest: usize,
+    pub contextual_vectors: Option<PathBuf>,
+    pub positions: usize,
+    pub characters: usize,
+    pub kernels: Vec<usize>,
+    pub layer: Layer,
+    pub layers: usize,
+    pub width: usize,
+}
+
+impl Default for WordsRecipe {
+    fn default() -> Self {
+        Self {
+            vectors: PathBuf::new(),
+            commonest: 50_000,
+            contextual_vectors: None,
+            positions: 30,
+            characters: 50,
+            kernels: vec![3, 4, 5],
+            layer: Layer::Transformer,
+            layers: 3,
+            width: 768,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Layer {
+    Transformer,
+    Bilstm,
+}
+
+fn refuse_if(is_wrong: bool, cause: &str) -> Result<()> {
+    if is_wrong { Err(Error::Training(format!("the recipe {cause}"))) } else { Ok(()) }
+}
+
 impl Recipe {
-    /// Checks every value, and gives those that the training loop needs.
-    pub(crate) fn schedule(&self) -> Result<Schedule> {
-        check_range("epochs", self.epochs, 1..=10_000)?;
+    pub(crate) fn check(&self) -> Result<()> {
+        check_range("epochs", self.epochs.unwrap_or(1), 1..=10_000)?;
+        check_range("patience", self.patience.unwrap_or(1), 1..=10_000)?;
         check_range("seed", self.seed, 0..=u64::from(u32::MAX))?;
+        check_range("context", self.context, 0..=254)?;
         check_range("batch_size", self.batch_size, 1..=8192)?;
         check_range("encoder_rate", self.encoder_rate, 0.0..1.0)?;
         check_range("decoder_rate", self.decoder_rate, 0.0..1.0)?;
-        check_range("width", self.width, 1..=2048)?;
+        check_range("width", self.width.unwrap_or(1), 1..=2048)?;
         check_range("dropout", self.dropout, 0.0..1.0)?;
+        check_range("masking", self.masking, 0.0..1.0)?;
+        check_range("swapping", self.swapping, 0.0..1.0)?;
         check_range("discontinuous_repeats", self.discontinuous_repeats, 1..=100)?;
-        let rates = Rates { encoder: self.encoder_rate, head: self.decoder_rate };
-        Ok(Schedule { epochs: self.epochs, batch_size: self.batch_size, rates, seed: self.seed })
+        for share in self.pointer.iter().flat_map(|pointer| pointer.teacher_forcing) {
+            check_range("pointer.teacher_forcing", share, 0.0..=1.0)?;
+        }
+        let sources = [self.encoder.is_some(), self.start_from.is_some(), self.words.is_some()];
+        refuse_if(
+            sources.into_iter().filter(|&is_set| is_set).count() > 1,
+            "may have only one of encoder, start_from and [words]",
+        )?;
+        refuse_if(
+            self.start_from.is_some() && self.width.is_some(),
+            "cannot set width, which comes from the model in start_from",
+        )?;
+        refuse_if(
+            self.pointer.is_some() && self.decoder != Decoder::Pointer,
+            "has a [pointer] table, but another decoder",
+        )?;
+        refuse_if(
+            self.freeze_encoder && self.words.is_some(),
+            "cannot freeze the encoder of [words], which starts untrained",
+        )?;
+        self.words.as_ref().map_or(Ok(()), WordsRecipe::check)
+    }
+
+    /// The schedule for examples of that summed size.
+    pub(crate) fn schedule(&self, size: usize) -> Schedule {
+        let usual = (USUAL_UPDATES * self.batch_size).div_ceil(size.max(1));
+        let epochs = self.epochs.unwrap_or(usual.clamp(USUAL_EPOCHS[0], USUAL_EPOCHS[1]));
+        Schedule {
+            epochs,
+            // Scores are noisy until the rate has fallen, so a short wait would stop too soon.
+            patience: Some(self.patience.unwrap_or(epochs.div_ceil(2).max(3))),
+            batch_size: self.batch_size,
+            rates: Rates { encoder: self.encoder_rate, head: self.decoder_rate },
+            seed: self.seed,
+        }
+    }
+}
+
+impl WordsRecipe {
+    fn check(&self) -> Result<()> {
+        refuse_if(self.vectors.as_os_str().is_empty(), "needs words.vectors: a file of them")?;
+        check_range("words.positions", self.positions, 0..=1024)?;
+        check_range("number of words.kernels", self.kernels.len(), 1..=8)?;
+        for &kernel in &self.kernels {
+            check_range("words.kernels", kernel, 1..=16)?;
+        }
+        if self.characters > 0 {
+            check_range("words.characters", self.characters, self.kernels.len()..=1024)?;
+        }
+        check_range("words.layers", self.layers, 1..=24)?;
+        check_range("words.width", self.width, 2..=2048)?;
+        refuse_if(!self.width.is_multiple_of(2), "needs an even words.width")
     }
 }

@@ -2,13 +2,15 @@
 
 use std::cmp::Reverse;
 
-use focalis_doc::{Document, IndexedText, Mention, round_score, split_sentences, split_words};
-use focalis_nn::{Engine, Error, ModelBuilder, ModelFiles, Result, Tokeniser, Weights, logit};
+use focalis_doc::{Document, Frame, IndexedText, Mention, Sentences, round_score, split_words};
+use focalis_nn::{ContextualVectors, Engine, ModelBuilder, ModelFiles, Result, Weights, logit};
 use rayon::prelude::*;
 
-use crate::decode::Found;
-use crate::network::{Architecture, Network};
-use crate::sentence::{Sentence, groups};
+use crate::architecture::Architecture;
+use crate::encoder::{Inventory, Reader};
+use crate::network::{Decoded, Network};
+use crate::passage::{Passage, Sentence, groups, passages};
+use crate::recipe::Decoder;
 
 /// The subwords that are decoded in step: enough sentences to fill the decoder's matrix products.
 const BATCH_SIZE: usize = 2048;
@@ -16,31 +18,44 @@ const BATCH_SIZE: usize = 2048;
 /// Finds mentions.
 pub struct Recogniser {
     network: Network,
-    tokeniser: Tokeniser,
+    reader: Reader,
     architecture: Architecture,
 }
 
 impl Recogniser {
-    /// Loads a stored recogniser.
-    pub fn load(files: &ModelFiles, engine: Engine) -> Result<Self> {
+    /// Loads a stored recogniser. It needs `vectors` if it was trained with some.
+    pub fn load(
+        files: &ModelFiles,
+        vectors: Option<ContextualVectors>,
+        engine: Engine,
+    ) -> Result<Self> {
         files.open(|architecture: Architecture, weights| {
-            let json = files
-                .tokeniser
-                .as_ref()
-                .ok_or_else(|| Error::Tokeniser("its file is missing".into()))?;
-            Self::new(Tokeniser::new(json, &architecture.encoder)?, architecture, weights, engine)
+            let inventory =
+                Inventory::from_json(files.tokeniser.as_deref(), &architecture.encoder)?;
+            let reader = Reader::new(inventory, vectors, &architecture.encoder)?;
+            Self::new(reader, architecture, weights, engine)
         })
     }
 
     pub(crate) fn new(
-        tokeniser: Tokeniser,
+        reader: Reader,
         architecture: Architecture,
         weights: Weights,
         engine: Engine,
     ) -> Result<Self> {
-        let network =
-            Network::new(&mut ModelBuilder::for_inference(weights, engine), &architecture)?;
-        Ok(Self { network, tokeniser, architecture })
+        let mut builder = ModelBuilder::for_inference(weights, engine);
+        let network = Network::new(&mut builder, &architecture, &reader.inventory)?;
+        Ok(Self { network, reader, architecture })
+    }
+
+    /// Splits sentences in this way, and not as in its training.
+    pub fn set_sentences(&mut self, sentences: Sentences) {
+        self.architecture.sentences = sentences;
+    }
+
+    /// Whether its decoder is the pointer, which alone has frames to show.
+    pub fn has_frames(&self) -> bool {
+        self.architecture.decoder == Decoder::Pointer
     }
 
     /// The types that it marks.
@@ -48,11 +63,15 @@ impl Recogniser {
         &self.architecture.types
     }
 
-    /// The sorted mentions of each document, with calibrated scores.
+    /// The sorted mentions of each document, with calibrated scores, and with `explain` its frames.
     ///
     /// A document's result does not depend on the others or on the number of threads.
-    pub fn recognise(&self, documents: &[&Document]) -> Result<Vec<Vec<Mention>>> {
-        self.recognise_scoring(documents, |log_odds| {
+    pub fn recognise(
+        &self,
+        documents: &[&Document],
+        explain: bool,
+    ) -> Result<Vec<(Vec<Mention>, Vec<Frame>)>> {
+        self.recognise_scoring(documents, explain, |log_odds| {
             round_score(self.architecture.calibration.probability(log_odds))
         })
     }
@@ -61,45 +80,61 @@ impl Recogniser {
     pub(crate) fn recognise_scoring(
         &self,
         documents: &[&Document],
+        explain: bool,
         score: impl Fn(f64) -> f64,
-    ) -> Result<Vec<Vec<Mention>>> {
+    ) -> Result<Vec<(Vec<Mention>, Vec<Frame>)>> {
         let sentences = documents.par_iter().map(|document| self.sentences(document));
         let sentences: Vec<Vec<Sentence>> = sentences.collect::<Result<_>>()?;
-        let mut decoded = self.decode(sentences.iter().flatten())?.into_iter();
+        let passages = sentences.iter().flat_map(|sentences| {
+            passages(sentences, self.architecture.context)
+                .into_iter()
+                .map(|range| &sentences[range])
+        });
+        let mut decoded = self.decode(passages, explain)?.into_iter().flatten();
         let by_document = documents.iter().zip(&sentences).map(|(document, sentences)| {
-            let (text, mut mentions) = (IndexedText::new(&document.text), Vec::new());
-            for (sentence, found) in sentences.iter().zip(&mut decoded) {
+            let (text, mut mentions, mut frames) =
+                (IndexedText::new(&document.text), Vec::new(), Vec::new());
+            for (sentence, Decoded { found, steps }) in sentences.iter().zip(&mut decoded) {
                 for (words, probability) in found {
                     let mut mention =
                         Mention::new(&self.types()[words.kind], sentence.word_spans(&words), &text);
                     mention.score = Some(score(logit(probability)));
                     mentions.push(mention);
                 }
+                frames.extend(steps.iter().map(|step| step.frame(sentence, &text, self.types())));
             }
             mentions.sort_by(|a, b| (&a.spans, &a.kind).cmp(&(&b.spans, &b.kind)));
-            mentions
+            (mentions, frames)
         });
         Ok(by_document.collect())
     }
 
-    /// Decodes sentences of like length together, since a batch takes as many steps as its longest.
-    fn decode<'a>(&self, sentences: impl Iterator<Item = &'a Sentence>) -> Result<Vec<Vec<Found>>> {
-        let mut numbered: Vec<_> = sentences.enumerate().collect();
-        numbered.sort_by_key(|(_, sentence)| Reverse(sentence.word_count()));
-        let (numbers, sorted): (Vec<_>, Vec<_>) = numbered.into_iter().unzip();
+    /// The sentences of each passage. A batch takes as many steps as its longest sentence, so
+    /// passages are batched by that.
+    fn decode<'a>(
+        &self,
+        passages: impl Iterator<Item = Passage<'a>>,
+        explain: bool,
+    ) -> Result<Vec<Vec<Decoded>>> {
+        let mut numbered: Vec<_> = passages.enumerate().collect();
+        numbered.sort_by_cached_key(|(_, passage)| {
+            Reverse(passage.iter().map(|sentence| sentence.tokens.len()).max())
+        });
+        let sorted: Vec<_> = numbered.iter().map(|&(_, passage)| passage).collect();
         let batches = groups(&sorted, BATCH_SIZE).into_par_iter().with_max_len(1);
         let decoded =
-            batches.map(|batch| self.network.decode(batch)).collect::<Result<Vec<_>>>()?;
-        let mut found = vec![Vec::new(); sorted.len()];
-        for (number, mentions) in numbers.into_iter().zip(decoded.into_iter().flatten()) {
-            found[number] = mentions;
+            batches.map(|batch| self.network.decode(batch, explain)).collect::<Result<Vec<_>>>()?;
+        let mut decoded = decoded.into_iter().flatten();
+        let mut by_passage: Vec<_> = sorted.iter().map(|_| Vec::new()).collect();
+        for (number, passage) in numbered {
+            by_passage[number].extend(decoded.by_ref().take(passage.len()));
         }
-        Ok(found)
+        Ok(by_passage)
     }
 
     fn sentences(&self, document: &Document) -> Result<Vec<Sentence>> {
         let words = split_words(&document.text);
-        let ranges = split_sentences(&words, &document.sections);
-        ranges.into_par_iter().map(|range| Sentence::new(&words[range], &self.tokeniser)).collect()
+        let ranges = self.architecture.sentences.split(&words, &document.sections);
+        self.reader.read(&document.id, &words, &ranges)
     }
 }

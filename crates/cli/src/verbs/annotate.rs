@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use focalis::{Document, Pipeline, Precision};
+use focalis::{Document, Pipeline, Precision, Sentences};
 
 use crate::input::Reading;
 use crate::output::Destination;
@@ -24,6 +24,15 @@ pub struct Annotate {
     /// The recogniser's arithmetic: int8 or f32 [default: int8 on the CPU, f32 on a GPU]
     #[arg(long, value_name = "NAME")]
     precision: Option<Precision>,
+    /// What counts as a sentence: auto or lines [default: as in the recogniser's training]
+    #[arg(long, value_name = "RULE")]
+    sentences: Option<Sentences>,
+    /// The documents' contextual vectors, for a recogniser that was trained with some
+    #[arg(long, value_name = "FILE")]
+    vectors: Option<PathBuf>,
+    /// Add each frame of the recogniser, with the probability of each place it could point to
+    #[arg(long)]
+    explain: bool,
     #[command(flatten)]
     hardware: Hardware,
     #[command(flatten)]
@@ -46,8 +55,17 @@ impl Annotate {
         if let Some(precision) = self.precision {
             builder = builder.precision(precision);
         }
-        let pipeline =
-            builder.focus_model(&self.ranking.focus_model).build().map_err(Failure::library)?;
+        if let Some(sentences) = self.sentences {
+            builder = builder.sentences(sentences);
+        }
+        if let Some(vectors) = &self.vectors {
+            builder = builder.vectors(vectors);
+        }
+        let pipeline = builder
+            .explain(self.explain)
+            .focus_model(&self.ranking.focus_model)
+            .build()
+            .map_err(Failure::library)?;
         self.check_types(&pipeline)?;
         stream::run(records, &self.destination, |documents| {
             pipeline.annotate(documents.iter_mut().map(|document| &mut **document))?;

@@ -65,5 +65,8 @@ fn train(options: &training::Options) -> Result<()> {
     let mut recipe: RankerRecipe = options.recipe()?;
     recipe.epochs = options.epochs.unwrap_or(recipe.epochs);
     recipe.seed = options.seed.unwrap_or(recipe.seed);
-    options.run(|train, dev, run, report| train_ranker(train, dev, &recipe, run, report))
+    options.run(
+        |document| document.entities.iter().any(|entity| entity.focus.is_some()),
+        |train, dev, run, report| train_ranker(train, dev, &recipe, run, report),
+    )
 }

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::Desk;
+use crate::{Desk, column};
 
 fn document(mentions: Value, entities: Value) -> String {
     json!({"id": "1", "text": "aa bb cc dd ee", "mentions": mentions, "entities": entities})
@@ -57,5 +57,71 @@ fn files_of_other_documents_are_refused() {
     ] {
         let outcome = desk.write("found.jsonl", predicted).run("eval gold.jsonl found.jsonl");
         outcome.failed(1, &format!("gold.jsonl and found.jsonl: {cause}"));
+    }
+}
+
+#[test]
+fn the_analyses_follow_their_rules() {
+    let mention = |kind, spans: &[[usize; 2]]| json!({"type": kind, "spans": spans});
+    let line = |mentions: &[Value]| {
+        json!({"id": "1", "text": "aa bb cc dd ee\nff gg\nhh ii jj\nkk", "mentions": mentions})
+            .to_string()
+    };
+    let (right, nested) = (mention("A", &[[0, 2], [9, 11]]), mention("A", &[[6, 11]]));
+    let gold =
+        [right.clone(), nested, mention("A", &[[15, 17]]), mention("A", &[[21, 23], [27, 29]])];
+    let found =
+        [right, mention("B", &[[15, 17]]), mention("A", &[[21, 29]]), mention("A", &[[30, 32]])];
+    let desk = Desk::new();
+    desk.write("gold.jsonl", line(&gold)).write("found.jsonl", line(&found));
+    let scores = &desk
+        .run("eval gold.jsonl found.jsonl --json --overlap --errors --sentences lines")
+        .lines()[0];
+    let counts =
+        |tally: &Value| ["correct", "predicted", "gold"].map(|side| tally[side].as_u64().unwrap());
+    assert_eq!(counts(&scores["details"]["overlap"]), [2, 4, 4]);
+    assert_eq!(counts(&scores["subsets"]["discontinuous_sentences"]), [1, 2, 3]);
+    assert_eq!(counts(&scores["subsets"]["discontinuous_overlapped"]), [1, 1, 1]);
+    assert_eq!(counts(&scores["subsets"]["discontinuous_alone"]), [0, 0, 1]);
+    assert_eq!(counts(&scores["subsets"]["nested"]), [0, 0, 1]);
+    let gaps = ["0", "1", "2"].map(|words| counts(&scores["gaps"][words]));
+    assert_eq!(gaps, [[0, 3, 2], [0, 0, 1], [1, 1, 1]]);
+    let edges =
+        ["fragment_left", "fragment_right", "mention_left", "mention_middle", "mention_right"];
+    let rates = edges
+        .map(|edge| scores["boundaries"]["discontinuous"][edge]["error_rate"].as_f64().unwrap());
+    assert_eq!(rates, [25.0, 25.0, 0.0, 50.0, 0.0]);
+    assert_eq!(column(scores, "errors", "error"), ["missed", "type", "boundary", "spurious"]);
+}
+
+#[test]
+fn overlap_scoring_pairs_as_many_as_it_can() {
+    let side = |spans: [[usize; 2]; 2]| {
+        document(spans.map(|span| json!({"type": "A", "spans": [span]})).into(), json!([]))
+    };
+    let desk = Desk::new();
+    desk.write("gold.jsonl", side([[0, 14], [3, 5]])).write("found.jsonl", side([[0, 5], [9, 11]]));
+    assert_eq!(
+        desk.run("eval gold.jsonl found.jsonl --json --overlap").lines()[0]["overlap"],
+        100.0
+    );
+}
+
+#[test]
+fn the_interval_is_that_of_a_binomial() {
+    let side = |every: usize| -> String {
+        let line = |id: usize| {
+            let mention =
+                json!({"type": "A", "spans": [[0, if id.is_multiple_of(every) { 1 } else { 2 }]]});
+            format!("{}\n", json!({"id": id, "text": "ab", "mentions": [mention]}))
+        };
+        (0..400).map(line).collect()
+    };
+    let desk = Desk::new();
+    desk.write("gold.jsonl", side(1)).write("found.jsonl", side(2));
+    let interval =
+        &desk.run("eval gold.jsonl found.jsonl --json").lines()[0]["intervals"]["mentions"];
+    for (end, expected) in [45.1, 54.9].into_iter().enumerate() {
+        assert!((interval[end].as_f64().unwrap() - expected).abs() < 0.7, "{interval}");
     }
 }

@@ -1,4 +1,8 @@
-use crate::{Desk, column};
+use std::process::{Command, Stdio};
+
+use serde_json::json;
+
+use crate::{Desk, ROOT, column};
 
 const TRAIN: &str = "train --train @fixtures/knee.jsonl --dev @fixtures/knee.jsonl \
     --recipe @fixtures/knee.toml --encoder @fixtures/tiny-bert";
@@ -8,6 +12,7 @@ fn a_tiny_model_learns_the_malformed_knee() {
     let desk = Desk::new();
     let log = desk.run(&format!("{TRAIN} --out knee")).succeeded().err;
     assert!(log.contains("dev f1 100.00"), "{log}");
+    assert!(log.contains("warning: 3 of 3 dev documents"), "{log}");
     let document =
         &desk.run("annotate @fixtures/knee.jsonl --model knee --lexicon none").lines()[0];
     let expected = ["malformed knee", "knee", "knee inflammation", "knee cramps"];
@@ -29,6 +34,63 @@ fn the_seed_decides_the_model_and_the_threads_do_not() {
     let first = weights("--threads 1");
     assert!(first == weights("--threads 3"));
     assert!(first != weights("--seed 2"));
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_model() {
+    let (desk, line) = (Desk::new(), format!("{TRAIN} --out killed"));
+    desk.run(&format!("{TRAIN} --out whole")).succeeded();
+    let mut child = Command::new(env!("CARGO_BIN_EXE_focalis"))
+        .args(line.split_whitespace().map(|word| word.replace('@', &format!("{ROOT}/"))))
+        .current_dir(desk.path())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    while !desk.path().join("killed/model.toml").exists() && child.try_wait().unwrap().is_none() {
+        std::thread::yield_now();
+    }
+    child.kill().unwrap();
+    child.wait().unwrap();
+    desk.write("killed/.focalis-abandoned", "").run(&format!("{line} --resume")).succeeded();
+    assert_eq!(desk.read("killed/model.toml"), desk.read("whole/model.toml"));
+    assert_eq!(desk.path().join("killed").read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn a_folder_of_brat_files_needs_no_dev_data() {
+    let desk = Desk::new();
+    let train = "train --train corpus --encoder @fixtures/tiny-bert --epochs 1 --out model";
+    for number in 0..30 {
+        desk.write(&format!("corpus/{number}.txt"), format!("pain {number}"));
+        desk.write(&format!("corpus/{number}.ann"), "T1\tSign 0 4\tpain\n");
+        if number == 0 {
+            desk.run(train).failed(1, "pass --dev");
+        }
+    }
+    let log = desk.run(train).succeeded().err;
+    assert!(log.contains("holding out 3 of 30") && log.contains("on 27 sentences"), "{log}");
+    assert_eq!(desk.run("convert corpus --ids model/dev-ids.txt").lines().len(), 3);
+}
+
+#[test]
+fn a_model_carries_on_with_a_new_type() {
+    let desk = Desk::new();
+    desk.run(&format!("{TRAIN} --out knee")).succeeded();
+    let mentions =
+        json!([{"type": "Disorder", "spans": [[0, 4]]}, {"type": "Cause", "spans": [[5, 8]]}]);
+    desk.write("new.jsonl", json!({"text": "pain car", "mentions": mentions}).to_string());
+    let types_found = |settings: &str, input: &str| {
+        desk.write("recipe.toml", settings);
+        let train =
+            "train --train new.jsonl --dev new.jsonl --start-from knee --recipe recipe.toml";
+        assert!(desk.run(&format!("{train} --out new")).succeeded().err.contains("Anatomy"));
+        let document =
+            &desk.run(&format!("annotate {input} --model new --lexicon none")).lines()[0];
+        column(document, "mentions", "type").join(" ")
+    };
+    let untouched = "epochs = 1\nencoder_rate = 0\ndecoder_rate = 0";
+    assert!(types_found(untouched, "@fixtures/knee.jsonl").starts_with("Disorder"));
+    assert_eq!(types_found("decoder_rate = 1e-2", "new.jsonl"), "Disorder Cause");
 }
 
 #[test]

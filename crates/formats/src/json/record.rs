@@ -51,6 +51,12 @@ fn record(mut fields: Fields, options: &ReadOptions) -> Result<Record, String> {
         document.relations = relations;
         fields.shift_remove("relations");
     }
+    if let Some(Ok(frames @ [_, ..])) =
+        fields.get("frames").map(Vec::deserialize).as_ref().map(Result::as_deref)
+    {
+        document.frames = frames.to_vec();
+        fields.shift_remove("frames");
+    }
     for (key, value) in fields {
         if document.meta.get(&key).is_some_and(|there| *there != value) {
             return Err(format!("{key:?} has one value in \"meta\" and another beside it"));

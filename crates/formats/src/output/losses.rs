@@ -19,6 +19,7 @@ pub enum Loss {
     LineBreaks,
     ControlCharacters,
     Names,
+    Frames,
 }
 
 impl fmt::Display for Loss {
@@ -34,6 +35,7 @@ impl fmt::Display for Loss {
             Self::Deletions => "deletions lost",
             Self::LineBreaks => "line breaks turned into spaces",
             Self::ControlCharacters => "control characters turned into spaces",
+            Self::Frames => "frames lost",
             Self::Names => "ids or types changed to fit",
         })
     }

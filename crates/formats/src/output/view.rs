@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use focalis_doc::{Document, Entity, IndexedText, Mention, Record, SectionKind};
+use focalis_doc::{
+    Document, Entity, IndexedText, Mention, Record, SectionKind, Target, TargetKind,
+};
 
 const BOLD: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
@@ -51,6 +53,7 @@ pub(crate) fn write(output: &mut impl Write, record: &Record) -> io::Result<()> 
     writeln!(output, "{BOLD}── {}{BOLD:#}", one_line(&document.id))?;
     write_text(output, document)?;
     write_discontinuous(output, document)?;
+    write_frames(output, document)?;
     for (title, focus) in [("Focus", Some(true)), ("Background", Some(false)), ("Entities", None)] {
         write_entities(output, title, document, focus)?;
     }
@@ -106,6 +109,31 @@ fn write_discontinuous(output: &mut impl Write, document: &Document) -> io::Resu
             fragments.join(" … "),
             one_line(&mention.kind)
         )?;
+    }
+    Ok(())
+}
+
+/// The frames in which the pointer did more than pass by with near certainty.
+fn write_frames(output: &mut impl Write, document: &Document) -> io::Result<()> {
+    if !document.frames.is_empty() {
+        writeln!(output, "\n{BOLD}Frames{BOLD:#}")?;
+    }
+    for frame in &document.frames {
+        let targets: Vec<_> = frame.targets.iter().filter(|t| t.probability >= 0.01).collect();
+        if matches!(targets[..], [Target { to: TargetKind::Next, .. }]) {
+            continue;
+        }
+        write!(output, "  {} →", one_line(&frame.text))?;
+        for (rank, Target { to, probability }) in targets.into_iter().enumerate() {
+            let name = match to {
+                TargetKind::Next => "<next>".into(),
+                TargetKind::End { kind } => format!("<end {}>", one_line(kind)),
+                TargetKind::Word { text, .. } => one_line(text),
+            };
+            let style = if rank == 0 { BOLD } else { FAINT };
+            write!(output, "  {style}{name} {probability:.2}{style:#}")?;
+        }
+        writeln!(output)?;
     }
     Ok(())
 }

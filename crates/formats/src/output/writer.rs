@@ -131,6 +131,9 @@ impl<'a> Writer<'a> {
 impl Encoder {
     /// Counts the parts of a document that its format's writer never looks at.
     fn count_unwritten(&self, document: &Document, losses: &mut Losses) {
+        if !matches!(self, Self::Jsonl | Self::Json | Self::View) {
+            losses.add(Loss::Frames, document.frames.len());
+        }
         let lacks_focus = matches!(self, Self::Pubtator | Self::Brat(_) | Self::Conll);
         if lacks_focus {
             losses.add(

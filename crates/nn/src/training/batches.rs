@@ -1,6 +1,6 @@
 //! Shuffling examples into batches, and batches into shards.
 
-use std::cmp::Reverse;
+use std::collections::VecDeque;
 
 use rand::seq::SliceRandom;
 
@@ -12,6 +12,9 @@ use crate::noise::{Purpose, generator};
 /// the kernels.
 pub(super) const SHARDS: usize = 2;
 
+/// How far past its turn an example may be taken, to fill a shard.
+const LOOK_AHEAD: usize = 32;
+
 pub(super) struct Batch {
     /// Lists of examples, of about equal size and none empty.
     pub shards: Vec<Vec<usize>>,
@@ -21,27 +24,49 @@ pub(super) struct Batch {
 pub(super) fn of_epoch(sizes: &[usize], schedule: &Schedule, epoch: usize) -> Vec<Batch> {
     let mut order: Vec<usize> = (0..sizes.len()).collect();
     order.shuffle(&mut generator(schedule.seed, Purpose::Shuffling, epoch));
-    let mut batches = Vec::new();
-    let (mut examples, mut size) = (Vec::new(), 0);
-    for (count, &example) in order.iter().enumerate() {
-        examples.push(example);
-        size += sizes[example];
-        if size >= schedule.batch_size || count + 1 == order.len() {
-            let shards = balance(std::mem::take(&mut examples), sizes);
-            batches.push(Batch { shards, size: std::mem::take(&mut size) });
+    let (mut waiting, mut batches) = (VecDeque::from(order), Vec::new());
+    while !waiting.is_empty() {
+        let mut batch = Batch { shards: Vec::new(), size: 0 };
+        let mut room = schedule.batch_size.div_ceil(SHARDS);
+        while batch.shards.len() < SHARDS && batch.size < schedule.batch_size && !waiting.is_empty()
+        {
+            let (shard, size) = fill(&mut waiting, sizes, room);
+            batch.shards.push(shard);
+            batch.size += size;
+            // The shards run side by side, so the batch takes as long as its largest.
+            room = room.max(size);
         }
+        batches.push(batch);
     }
     batches
 }
 
-/// Deals the examples out, largest first, each to the lightest shard.
-fn balance(mut examples: Vec<usize>, sizes: &[usize]) -> Vec<Vec<usize>> {
-    examples.sort_by_key(|&example| Reverse(sizes[example]));
-    let mut shards = vec![(0, Vec::new()); SHARDS];
-    for example in examples {
-        shards.sort_by_key(|&(size, _)| size);
-        shards[0].0 += sizes[example];
-        shards[0].1.push(example);
+/// Takes the next example, and then those near the front that fit into the `room` that is left.
+fn fill(waiting: &mut VecDeque<usize>, sizes: &[usize], room: usize) -> (Vec<usize>, usize) {
+    let (mut shard, mut size, mut next) = (Vec::new(), 0, Some(0));
+    while let Some(example) = next.and_then(|at| waiting.remove(at)) {
+        shard.push(example);
+        size += sizes[example];
+        next = waiting.iter().take(LOOK_AHEAD).position(|&other| size + sizes[other] <= room);
     }
-    shards.into_iter().map(|(_, shard)| shard).filter(|shard| !shard.is_empty()).collect()
+    (shard, size)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Rates;
+
+    #[test]
+    fn an_epoch_shows_each_example_once_in_shards_of_like_size() {
+        let sizes: Vec<usize> = (0..900).map(|number| 10 + number * number % 140).collect();
+        let rates = Rates { encoder: 0.0, head: 0.0 };
+        let schedule = Schedule { epochs: 1, patience: None, batch_size: 512, rates, seed: 1 };
+        let batches = of_epoch(&sizes, &schedule, 0);
+        let mut shown: Vec<_> = batches.iter().flat_map(|batch| batch.shards.concat()).collect();
+        shown.sort_unstable();
+        assert!(shown.into_iter().eq(0..900));
+        assert!(batches.iter().all(|batch| batch.size <= 512));
+        assert!(batches.len() * 512 < sizes.iter().sum::<usize>() * 11 / 10);
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use focalis_doc::AtomicFile;
 use serde::{Deserialize, Serialize};
 
 use super::Run;
@@ -17,6 +18,8 @@ pub(super) struct Position {
     /// The epochs that are trained and scored.
     pub epochs: usize,
     pub best_score: Option<f64>,
+    /// The epochs since the score last rose. A model that has yet to score at all has none.
+    pub stale_epochs: usize,
 }
 
 pub(super) struct Checkpoint<'a> {
@@ -37,6 +40,7 @@ impl<'a> Checkpoint<'a> {
         std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))?;
         match (self.run.resume, self.path.exists()) {
             (true, true) => {
+                AtomicFile::remove_abandoned(folder).map_err(|cause| Error::file(folder, cause))?;
                 let bytes = read_file(&self.path)?;
                 self.restore(&bytes).map_err(|cause| Error::file(&self.path, cause))
             }
@@ -47,7 +51,11 @@ impl<'a> Checkpoint<'a> {
             (true, false) if folder.join(MANIFEST).exists() => {
                 Err(Error::file(folder, "this run has finished, so there is nothing to resume"))
             }
-            (_, false) => Ok(Position { fingerprint: self.fingerprint, ..Position::default() }),
+            (_, false) => {
+                // Saved at once: a model with no checkpoint beside it counts as finished.
+                let position = Position { fingerprint: self.fingerprint, ..Position::default() };
+                self.save(&position).map(|()| position)
+            }
         }
     }
 

@@ -32,8 +32,8 @@ pub trait Task: Sync {
     /// The size of each training example, in the unit of [`Schedule::batch_size`].
     fn sizes(&self) -> Vec<usize>;
 
-    /// The summed loss of some examples.
-    fn loss(&self, examples: &[usize], noise: &mut Noise) -> Result<Tensor>;
+    /// The summed loss of some examples, when that share of the run is `done`.
+    fn loss(&self, examples: &[usize], done: f64, noise: &mut Noise) -> Result<Tensor>;
 
     /// Scores the model as it stands on the dev data.
     fn evaluate(&self) -> Result<(Scores, Self::Snapshot)>;
@@ -47,6 +47,8 @@ pub trait Task: Sync {
 pub struct Schedule {
     /// Passes over the data.
     pub epochs: usize,
+    /// The epochs in a row without a better dev score after which the run stops.
+    pub patience: Option<usize>,
     /// The summed size of the examples of one update.
     pub batch_size: usize,
     /// The peak learning rates.
@@ -70,6 +72,7 @@ pub struct Run {
 
 /// What the loop tells its caller.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Progress {
     /// Something that the user should know about the data.
     Note(String),
@@ -127,6 +130,13 @@ pub fn train(
 
     let mut saved_at = Instant::now();
     for (index, batches) in epochs.iter().enumerate().skip(position.epochs) {
+        if schedule.patience.is_some_and(|patience| position.stale_epochs >= patience) {
+            let stale = position.stale_epochs;
+            report(Progress::Note(format!(
+                "stopping early: no better dev score in {stale} epochs"
+            )));
+            break;
+        }
         let (epoch, began) = (index + 1, Instant::now());
         let steps_before: usize = epochs[..index].iter().map(Vec::len).sum();
         for batch in batches.iter().skip(position.steps.saturating_sub(steps_before)) {
@@ -142,6 +152,8 @@ pub fn train(
         let (scores, snapshot) = task.evaluate()?;
         let score = scores.first().map_or(0.0, |&(_, score)| score);
         let is_best = position.best_score.is_none_or(|best| score >= best);
+        let is_gain = position.best_score.is_none_or(|best| score > best || best == 0.0);
+        position.stale_epochs = if is_gain { 0 } else { position.stale_epochs + 1 };
         if is_best {
             let provenance = Provenance {
                 train_files: run.train_files.clone(),
@@ -170,7 +182,8 @@ fn update(
     steps: usize,
 ) -> Result<f32> {
     let shards = batch.shards.par_iter().enumerate().map(|(shard, examples)| {
-        let loss = task.loss(examples, &mut Noise::seeded(schedule.seed, step * SHARDS + shard))?;
+        let mut noise = Noise::seeded(schedule.seed, step * SHARDS + shard);
+        let loss = task.loss(examples, step as f64 / steps as f64, &mut noise)?;
         Ok((loss.to_scalar::<f32>()?, backward(&loss)?))
     });
     let (losses, gradients): (Vec<f32>, Vec<_>) =

@@ -1,27 +1,36 @@
-//! The encoder against `transformers`, by the output that `fixtures/make_tiny_bert.py` stored.
+//! The encoder against `transformers`, by the output that the fixtures hold.
 
+use focalis_doc::split_words;
 use focalis_nn::{Backend, Bert, ModelBuilder, Noise, Pretrained};
 use serde::Deserialize;
 
 use crate::{assert_close, values};
 
+const LAYOUTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/layouts");
 const TINY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/tiny-bert");
 
 #[derive(Deserialize)]
 struct Case {
-    words: Vec<String>,
+    text: String,
     ids: Vec<u32>,
     states: Vec<f32>,
 }
 
 #[test]
 fn output_matches_transformers() {
-    let stored = std::fs::read(format!("{TINY}/expected.json")).unwrap();
+    assert_matches(TINY);
+    ["old-bert", "distilbert", "roberta"]
+        .iter()
+        .for_each(|name| assert_matches(&format!("{LAYOUTS}/{name}")));
+}
+
+fn assert_matches(folder: &str) {
+    let stored = std::fs::read(format!("{folder}/expected.json")).unwrap();
     let cases: Vec<Case> = serde_json::from_slice(&stored).unwrap();
-    let Pretrained { config, weights, tokeniser } = Pretrained::load(TINY).unwrap();
+    let Pretrained { config, weights, tokeniser } = Pretrained::load(folder).unwrap();
     let (mut ids, mut lengths, mut expected) = (Vec::new(), Vec::new(), Vec::new());
     for case in cases {
-        assert_eq!(tokeniser.encode(case.words.iter().map(String::as_str)).unwrap().ids, case.ids);
+        assert_eq!(tokeniser.encode(&split_words(&case.text)).unwrap().ids, case.ids, "{folder}");
         lengths.push(case.ids.len());
         ids.extend(case.ids);
         expected.extend(case.states);
@@ -41,8 +50,8 @@ fn output_matches_transformers() {
 fn a_sentence_longer_than_the_encoder_loses_no_word() {
     let Pretrained { config, tokeniser, .. } = Pretrained::load(TINY).unwrap();
     for count in [1, 15, 16, 17, 100] {
-        let words = ["pain", "xyz", "\u{200b}"].into_iter().cycle().take(count);
-        let sentence = tokeniser.encode(words).unwrap();
+        let text: String = ["pain ", "xyz ", "\u{200b} "].into_iter().cycle().take(count).collect();
+        let sentence = tokeniser.encode(&split_words(&text)).unwrap();
         assert!(sentence.lengths.iter().all(|&length| length <= config.max_position_embeddings));
         assert_eq!(sentence.word_ends.len(), count);
         for (word, ends) in sentence.word_ends.iter().enumerate() {
@@ -57,4 +66,22 @@ fn another_architecture_is_refused_by_name() {
     std::fs::write(folder.path().join("config.json"), r#"{"model_type": "gpt2"}"#).unwrap();
     let message = Pretrained::load(folder.path().to_str().unwrap()).err().unwrap().to_string();
     assert!(message.contains("config.json: model_type is \"gpt2\""), "{message}");
+}
+
+#[test]
+fn a_damaged_pytorch_file_is_refused_by_name() {
+    for name in ["old-bert", "distilbert"] {
+        let folder = tempfile::tempdir().unwrap();
+        let load =
+            || Pretrained::load(folder.path().to_str().unwrap()).err().map(|e| e.to_string());
+        for file in ["config.json", "vocab.txt"] {
+            std::fs::copy(format!("{LAYOUTS}/{name}/{file}"), folder.path().join(file)).unwrap();
+        }
+        assert!(load().unwrap().contains("has no model.safetensors or pytorch_model.bin"));
+        let whole = std::fs::read(format!("{LAYOUTS}/{name}/pytorch_model.bin")).unwrap();
+        for length in (0..whole.len()).step_by(499) {
+            std::fs::write(folder.path().join("pytorch_model.bin"), &whole[..length]).unwrap();
+            assert!(load().unwrap().contains("pytorch_model.bin: not a whole PyTorch checkpoint"));
+        }
+    }
 }

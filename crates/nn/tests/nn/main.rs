@@ -4,6 +4,7 @@ mod encoder;
 mod operations;
 mod storage;
 mod training;
+mod vectors;
 
 use candle_core::Tensor;
 

@@ -30,7 +30,7 @@ impl Toy {
 
     fn train(&self, folder: &Path, resume: bool, fingerprint: u32) -> Result<()> {
         let rates = Rates { encoder: 0.1, head: 0.1 };
-        let schedule = Schedule { epochs: 4, batch_size: 3, rates, seed: 1 };
+        let schedule = Schedule { epochs: 4, patience: Some(2), batch_size: 3, rates, seed: 1 };
         let run = Run { folder: folder.to_owned(), resume, ..Run::default() };
         train(self, schedule, &run, fingerprint, &mut |_| {})
     }
@@ -47,7 +47,7 @@ impl Task for Toy {
         vec![1; 10]
     }
 
-    fn loss(&self, examples: &[usize], noise: &mut Noise) -> Result<Tensor> {
+    fn loss(&self, examples: &[usize], _: f64, noise: &mut Noise) -> Result<Tensor> {
         let noisy = noise.dropout(Backend::Fused, self.vector.clone(), 0.2)?;
         Ok((noisy - examples.iter().sum::<usize>() as f64)?.sqr()?.sum_all()?)
     }
@@ -82,6 +82,18 @@ fn a_resumed_run_ends_where_an_unbroken_one_does() {
     assert_eq!(values(&resumed.vector), values(&unbroken.vector));
     assert_eq!(*resumed.saved_epochs.lock().unwrap(), [4]);
     assert!(!folder.path().join("checkpoint.safetensors").exists());
+}
+
+#[test]
+fn a_run_stops_once_its_score_has_stopped_rising() {
+    let folder = tempfile::tempdir().unwrap();
+    let stalled = Toy::new(&[5.0, 4.0, 3.0, 9.0]);
+    stalled.train(folder.path(), false, 7).unwrap();
+    assert_eq!(*stalled.saved_epochs.lock().unwrap(), [1]);
+
+    let slow = Toy::new(&[0.0, 0.0, 0.0, 9.0]);
+    slow.train(folder.path(), false, 7).unwrap();
+    assert_eq!(slow.saved_epochs.lock().unwrap().last(), Some(&4));
 }
 
 #[test]

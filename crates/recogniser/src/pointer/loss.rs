@@ -1,19 +1,21 @@
-//! The decoder under teacher forcing, where all frames are known and only the LSTM is sequential.
+//! The decoder in training, where all frames are known and only the LSTM is sequential.
 //!
 //! The frames of all sentences form one matrix, and masks keep the sentences apart.
 
 use candle_core::{Device, Tensor};
 use focalis_nn::{Noise, Result, indices, log_softmax, pick_rows, softmax};
 
-use crate::cues;
-use crate::examples::Example;
-use crate::network::Network;
-use crate::trace::{Cursor, Move, trace};
+use super::trace::{Cursor, Move};
+use super::{Memory, Pointer, cues};
+use crate::architecture::Scorer;
+use crate::encoder::Encoded;
+use crate::mention::Gold;
+use crate::network::Pass;
 
 /// Added to a score, it leaves no probability.
 const FORBIDDEN: f32 = -1e4;
 
-/// The gold traces of a batch. Unless noted, a list has one item a frame.
+/// The paths through a batch. Unless noted, a list has one item a frame.
 #[derive(Default)]
 struct Frames {
     /// The number of frames in each sentence.
@@ -33,22 +35,20 @@ struct Frames {
 }
 
 impl Frames {
-    fn new(examples: &[&Example], types: usize) -> Self {
-        let keys =
-            1 + types + examples.iter().map(|example| example.sentence.word_count()).sum::<usize>();
+    fn new(gold: &[Gold], paths: Vec<Vec<Move>>, types: usize) -> Self {
+        let keys = 1 + types + gold.iter().map(|sentence| sentence.length).sum::<usize>();
         let (mut frames, mut first_word) = (Self::default(), 0);
-        for example in examples {
-            let length = example.sentence.word_count();
-            let (moves, first_stored) = (trace(length, &example.gold), frames.stored.len());
+        for (&Gold { length, mentions }, moves) in gold.iter().zip(paths) {
+            let first_stored = frames.stored.len();
             let mut cursor = Cursor::new(length);
             frames.lengths.push(moves.len());
-            for gold in moves {
+            for made in moves {
                 let frame = frames.words.len();
                 frames.words.push(first_word + cursor.last_word());
                 frames.phases.push(cues::phase(&cursor));
                 frames.partial_starts.push(frame + 1 - cursor.partial().len());
                 frames.visible.push(first_stored..frames.stored.len());
-                frames.targets.push(cues::key_row(gold, types, first_word));
+                frames.targets.push(cues::key_row(cursor.right_move(mentions), types, first_word));
                 frames.legality.resize((frame + 1) * keys, FORBIDDEN);
                 frames.biases.iter_mut().for_each(|biases| biases.resize((frame + 1) * keys, 0));
                 for candidate in cursor.legal_moves(types) {
@@ -60,10 +60,10 @@ impl Frames {
                         biases[cell] = bias as u32;
                     }
                 }
-                if matches!(gold, Move::End(_)) {
+                if matches!(made, Move::End(_)) {
                     frames.stored.push(frame);
                 }
-                cursor.apply(gold);
+                cursor.apply(made);
             }
             first_word += length;
         }
@@ -87,42 +87,60 @@ impl Frames {
     }
 }
 
-impl Network {
-    /// The summed negative log-probability of the gold moves.
-    pub fn loss(&self, examples: &[&Example], dropout: f32, noise: &mut Noise) -> Result<Tensor> {
-        let sentences: Vec<_> = examples.iter().map(|example| &example.sentence).collect();
-        let words = self.encode(&sentences, dropout, noise)?;
-        let (keys, device) = (self.keys(&words)?, words.device());
-        let frames = Frames::new(examples, self.types);
+impl Pointer {
+    /// The summed negative log-probability of the right moves.
+    pub fn loss(
+        &self,
+        encoded: &Encoded,
+        gold: &[Gold],
+        Pass { dropout, teacher_forcing }: Pass,
+        noise: &mut Noise,
+    ) -> Result<Tensor> {
+        let (keys, device) = (self.keys(&encoded.words)?, encoded.words.device());
+        let frames =
+            Frames::new(gold, self.paths(encoded, gold, teacher_forcing, noise)?, self.types);
         let rows = |table: &Tensor, rows: &[usize]| pick_rows(table, rows.iter().copied());
 
-        let inputs = rows(&words, &frames.words)?;
-        let hidden = self
-            .lstm
-            .forward(&(&inputs + rows(&self.phases, &frames.phases)?)?, &frames.lengths)?;
-        let states = Tensor::cat(&[inputs, hidden], 1)?;
-        let partials = self.pool_partials(&states, &frames)?;
-        let recalled = self.recall(&partials, &frames)?;
-        let queries = self.query.forward(&Tensor::cat(&[states, partials, recalled], 1)?)?;
+        let feeds = rows(&Self::feeds(encoded)?, &frames.words)?;
+        let hidden =
+            self.lstm.forward(&(&feeds + rows(&self.phases, &frames.phases)?)?, &frames.lengths)?;
+        let mut knowledge = Tensor::cat(&[feeds.narrow(1, 0, self.width)?, hidden], 1)?;
+        if let Some(memory) = &self.memory {
+            let partials = self.pool_partials(memory, &knowledge, &frames)?;
+            let recalled = self.recall(memory, &partials, &frames)?;
+            knowledge = Tensor::cat(&[knowledge, partials, recalled], 1)?;
+        }
+        let queries = self.query.forward(&knowledge)?;
         let queries = noise.dropout(self.backend, self.backend.gelu(&queries)?, dropout)?;
 
         let shape = (frames.count(), keys.dim(0)?);
-        let products = self.backend.linear(&queries, &keys, None)?;
         let legality = Tensor::from_vec(frames.legality, shape, device)?;
-        let mut scores = ((products * f64::from(self.key_scale()))? + legality)?;
+        let mut scores = (self.affinities(&queries, &keys)? + legality)?;
         let biases = self.biases.forward(&queries)?;
-        for chosen in frames.biases {
+        for chosen in frames.biases.into_iter().take(1 + usize::from(self.design.history)) {
             scores = (scores + biases.gather(&Tensor::from_vec(chosen, shape, device)?, 1)?)?;
         }
         let targets = indices(frames.targets, device)?.unsqueeze(1)?;
         Ok(log_softmax(&scores)?.gather(&targets, 1)?.sum_all()?.neg()?)
     }
 
+    /// Equation 4, for each query and key.
+    fn affinities(&self, queries: &Tensor, keys: &Tensor) -> Result<Tensor> {
+        let products = self.backend.linear(queries, &keys.narrow(1, 0, self.width)?, None)?;
+        let products = (products * f64::from(self.key_scale()))?;
+        let biaffine = || products.broadcast_add(&keys.narrow(1, self.width, 1)?.t()?);
+        Ok(match self.design.scorer {
+            Scorer::Product => products,
+            Scorer::Biaffine => biaffine()?,
+            Scorer::BiaffineTanh => biaffine()?.tanh()?,
+        })
+    }
+
     /// For each frame, the attention-weighted sum of the states of its partial mention.
-    fn pool_partials(&self, states: &Tensor, frames: &Frames) -> Result<Tensor> {
+    fn pool_partials(&self, memory: &Memory, states: &Tensor, frames: &Frames) -> Result<Tensor> {
         let scores = self.backend.linear(
-            &self.pool_score,
-            &self.pool_hidden.forward(states)?.tanh()?,
+            &memory.pool_score,
+            &memory.pool_hidden.forward(states)?.tanh()?,
             None,
         )?;
         let inside = |frame, other| (frames.partial_starts[frame]..=frame).contains(&other);
@@ -133,14 +151,14 @@ impl Network {
     }
 
     /// For each frame, the attention-weighted sum of the empty entry and the mentions before it.
-    fn recall(&self, partials: &Tensor, frames: &Frames) -> Result<Tensor> {
+    fn recall(&self, memory: &Memory, partials: &Tensor, frames: &Frames) -> Result<Tensor> {
         let rows = [0].into_iter().chain(frames.stored.iter().map(|frame| frame + 1));
-        let memory = pick_rows(&Tensor::cat(&[&self.empty_memory, partials], 0)?, rows)?;
-        let products = self.backend.linear(partials, &self.memory_key.forward(&memory)?, None)?;
+        let entries = pick_rows(&Tensor::cat(&[&memory.empty, partials], 0)?, rows)?;
+        let products = self.backend.linear(partials, &memory.key.forward(&entries)?, None)?;
         let visible =
             |frame: usize, entry: usize| entry == 0 || frames.visible[frame].contains(&(entry - 1));
         let mask = frames.mask(1 + frames.stored.len(), partials.device(), visible)?;
-        self.weighted_sum(&((products * f64::from(self.memory_scale()))? + mask)?, &memory)
+        self.weighted_sum(&((products * f64::from(self.memory_scale()))? + mask)?, &entries)
     }
 
     fn weighted_sum(&self, scores: &Tensor, values: &Tensor) -> Result<Tensor> {

@@ -1,6 +1,6 @@
 //! Fetching an encoder's files from the Hugging Face hub: the only use of the network.
 //!
-//! The `hf-hub` crate would bring an async runtime and a second transfer protocol for three GETs.
+//! The `hf-hub` crate would bring an async runtime and a second transfer protocol for a few GETs.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -12,8 +12,8 @@ use ureq::tls::{RootCerts, TlsConfig};
 
 use crate::{Error, Result};
 
-/// The local path of one file of the model `name`, downloading it unless a cache has it.
-pub(crate) fn fetch(name: &str, file: &str) -> Result<PathBuf> {
+/// The local path of one of `files` of the model `name`: one in a cache, or else the first on the hub.
+pub(super) fn fetch(name: &str, files: &[&str]) -> Result<PathBuf> {
     if !is_hub_name(name) {
         return Err(Error::file(
             name,
@@ -26,20 +26,29 @@ pub(crate) fn fetch(name: &str, file: &str) -> Result<PathBuf> {
         .or_else(|| Some(env::home_dir()?.join(".cache")));
     let cache =
         cache.ok_or_else(|| failure("no home folder to keep it in; set XDG_CACHE_HOME".into()))?;
-    let ours = cache.join("focalis/encoders").join(name.replace('/', "--")).join(file);
-    if ours.is_file() {
-        return Ok(ours);
+    let ours = cache.join("focalis/encoders").join(name.replace('/', "--"));
+    let cached = |file: &&str| {
+        let path = Some(ours.join(file)).filter(|path| path.is_file());
+        path.or_else(|| in_python_cache(&cache, name, file))
+    };
+    if let Some(path) = files.iter().find_map(cached) {
+        return Ok(path);
     }
-    if let Some(theirs) = in_python_cache(&cache, name, file) {
-        return Ok(theirs);
-    }
+    let wanted = files.join(" or ");
     if setting("HF_HUB_OFFLINE").is_some_and(|value| value != "0") {
-        return Err(failure(format!("{file} is in no cache and HF_HUB_OFFLINE is set")));
+        return Err(failure(format!("no cache has {wanted}, and HF_HUB_OFFLINE is set")));
     }
     let endpoint = setting("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
-    let url = format!("{}/{name}/resolve/main/{file}", endpoint.trim_end_matches('/'));
-    download(&url, &ours).map_err(|cause| failure(format!("{url}: {cause}")))?;
-    Ok(ours)
+    let folder = format!("{}/{name}/resolve/main", endpoint.trim_end_matches('/'));
+    for file in files {
+        let (url, path) = (format!("{folder}/{file}"), ours.join(file));
+        match download(&url, &path) {
+            Ok(()) => return Ok(path),
+            Err(ureq::Error::StatusCode(404)) => {}
+            Err(cause) => return Err(failure(format!("{url}: {cause}"))),
+        }
+    }
+    Err(failure(format!("{folder} has no {wanted}")))
 }
 
 fn setting(variable: &str) -> Option<String> {
@@ -64,7 +73,7 @@ fn in_python_cache(cache: &Path, name: &str, file: &str) -> Option<PathBuf> {
 }
 
 fn download(url: &str, path: &Path) -> Result<(), ureq::Error> {
-    #[allow(deprecated, reason = "its successor is a large C library, for three public files")]
+    #[allow(deprecated, reason = "its successor is a large C library, for a few public files")]
     let provider = rustls::crypto::ring::default_provider();
     // The system's certificates, so that an institution's proxy is trusted as it is elsewhere.
     let tls = TlsConfig::builder()

@@ -1,5 +1,10 @@
 //! Training a recogniser on annotated documents.
 
+mod corpus;
+pub(crate) mod examples;
+pub(crate) mod start;
+pub(crate) mod swaps;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -7,58 +12,50 @@ use candle_core::Tensor;
 use focalis_doc::{Document, Mention};
 use focalis_nn::training::{self, Progress, Run, Scores, Task};
 use focalis_nn::{
-    Calibration, Device, Engine, Error, ModelBuilder, ModelFiles, Noise, Parameters, Pretrained,
-    Provenance, Result, Tokeniser, Weights,
+    Calibration, Engine, Error, ModelBuilder, ModelFiles, Noise, Parameters, Provenance, Result,
+    Weights,
 };
-use rayon::prelude::*;
 
-use crate::examples::{self, Example, Prepared};
-use crate::network::{Architecture, Network};
-use crate::trace::WordMention;
+use crate::architecture::Architecture;
+use crate::encoder::Reader;
+use crate::network::{Network, Pass};
+use crate::passage::{self, Sentence};
 use crate::{MentionScores, Recipe, Recogniser};
+use corpus::Corpus;
+use examples::Example;
+use start::Start;
+pub use start::StartingPoint;
 
-/// Fine-tunes an encoder with a new decoder, and keeps the epoch with the best F1 on `dev`.
+/// Trains a recogniser, and keeps the epoch with the best F1 on `dev`.
 pub fn train(
-    train: &[Document],
-    dev: &[Document],
+    [train, dev]: [&[Document]; 2],
     recipe: &Recipe,
-    run: &Run,
-    device: Device,
-    report: &mut dyn FnMut(Progress),
-) -> Result<()> {
-    train_on(train, dev, recipe, run, Engine::new(device, None)?, report)
-}
-
-pub(crate) fn train_on(
-    train: &[Document],
-    dev: &[Document],
-    recipe: &Recipe,
+    earlier: StartingPoint,
     run: &Run,
     engine: Engine,
     report: &mut dyn FnMut(Progress),
 ) -> Result<()> {
-    let schedule = recipe.schedule()?;
+    recipe.check()?;
     let types = choose_types(train, dev, recipe)?;
-    let Pretrained { config, weights, tokeniser } = Pretrained::load(&recipe.encoder)?;
-    let examples = collect_examples(train, &types, &tokeniser, recipe, report)?;
-    let architecture = Architecture {
-        types,
-        width: recipe.width,
-        calibration: Calibration::default(),
-        encoder: config,
-    };
+    let Start { architecture, weights, reader } =
+        Start::new(recipe, earlier, types, train, report)?;
+    let corpus = Corpus::new(train, &architecture, &reader, recipe, report)?;
+    // A fault in the dev data should not cost an epoch to find.
+    dev.iter()
+        .try_for_each(|document| examples::prepare(document, &architecture, &reader).map(drop))?;
     let mut builder = ModelBuilder::for_training(weights, engine.clone(), recipe.seed);
-    let network = Network::new(&mut builder, &architecture)?;
+    let network = Network::new(&mut builder, &architecture, &reader.inventory)?;
     let task = Recognition {
         network,
         parameters: builder.finish(),
         architecture,
-        tokeniser,
-        examples,
+        reader,
+        corpus,
         dev: dev.iter().collect(),
         recipe,
         engine,
     };
+    let schedule = recipe.schedule(task.sizes().iter().sum());
     training::train(&task, schedule, run, training::fingerprint(&(recipe, train, dev))?, report)
 }
 
@@ -82,50 +79,32 @@ fn choose_types(train: &[Document], dev: &[Document], recipe: &Recipe) -> Result
     Err(Error::Training(fault))
 }
 
-fn collect_examples(
-    documents: &[Document],
-    types: &[String],
-    tokeniser: &Tokeniser,
-    recipe: &Recipe,
-    report: &mut dyn FnMut(Progress),
-) -> Result<Vec<Example>> {
-    let prepared =
-        documents.par_iter().map(|document| examples::prepare(document, types, tokeniser));
-    let prepared: Vec<Prepared> = prepared.collect::<Result<_>>()?;
-    let all = || prepared.iter().flat_map(|document| &document.examples);
-    let mentions: usize = all().map(|example| example.gold.len()).sum();
-    let subwords: usize = all().map(|example| example.sentence.size()).sum();
-    let (sentences, types) = (all().count(), types.join(", "));
-    report(Progress::Note(format!(
-        "training on {sentences} sentences, {subwords} subwords and {mentions} mentions of {types}"
-    )));
-    let inside: usize = prepared.iter().map(|document| document.inside_words).sum();
-    let across: usize = prepared.iter().map(|document| document.across_sentences).sum();
-    if inside + across > 0 {
-        report(Progress::Note(format!(
-            "left out {inside} mentions that cut a word and {across} that span several sentences"
-        )));
-    }
-    if mentions == 0 {
-        return Err(Error::Training("no mention is left to learn from; check the offsets".into()));
-    }
-    let repeated =
-        prepared.into_iter().flat_map(|document| document.examples).flat_map(|example| {
-            let has_gap = example.gold.iter().any(WordMention::has_gap);
-            std::iter::repeat_n(example, if has_gap { recipe.discontinuous_repeats } else { 1 })
-        });
-    Ok(repeated.collect())
-}
-
 struct Recognition<'a> {
     network: Network,
     parameters: Parameters,
     architecture: Architecture,
-    tokeniser: Tokeniser,
-    examples: Vec<Example>,
+    reader: Reader,
+    corpus: Corpus,
     dev: Vec<&'a Document>,
     recipe: &'a Recipe,
     engine: Engine,
+}
+
+impl Recognition<'_> {
+    /// The example with some mentions swapped and some words masked.
+    fn vary(&self, example: &Example, noise: &mut Noise) -> Example {
+        let mut varied = Example::default();
+        for (sentence, mentions) in example.sentences.iter().zip(&example.mentions) {
+            let mut phrase =
+                self.corpus.swaps.vary(&sentence.tokens, mentions, self.recipe.swapping, noise);
+            for token in phrase.tokens.iter_mut().filter(|_| noise.chance(self.recipe.masking)) {
+                self.reader.inventory.mask(token);
+            }
+            varied.sentences.push(Sentence { tokens: phrase.tokens, spans: Vec::new() });
+            varied.mentions.push(phrase.mentions);
+        }
+        varied
+    }
 }
 
 impl Task for Recognition<'_> {
@@ -137,12 +116,23 @@ impl Task for Recognition<'_> {
     }
 
     fn sizes(&self) -> Vec<usize> {
-        self.examples.iter().map(|example| example.sentence.size()).collect()
+        self.corpus.examples.iter().map(|example| passage::size(&example.sentences)).collect()
     }
 
-    fn loss(&self, examples: &[usize], noise: &mut Noise) -> Result<Tensor> {
-        let examples: Vec<_> = examples.iter().map(|&example| &self.examples[example]).collect();
-        self.network.loss(&examples, self.recipe.dropout as f32, noise)
+    fn loss(&self, examples: &[usize], done: f64, noise: &mut Noise) -> Result<Tensor> {
+        let examples: Vec<_> = examples
+            .iter()
+            .map(|&example| self.vary(&self.corpus.examples[example], noise))
+            .collect();
+        let passages: Vec<_> = examples.iter().map(|example| &example.sentences[..]).collect();
+        let mentions: Vec<_> =
+            examples.iter().flat_map(|example| &example.mentions).map(Vec::as_slice).collect();
+        let [first, last] = self.recipe.pointer.unwrap_or_default().teacher_forcing;
+        let pass = Pass {
+            dropout: self.recipe.dropout as f32,
+            teacher_forcing: first + done * (last - first),
+        };
+        self.network.loss(&passages, &mentions, pass, noise)
     }
 
     /// Scores the weights as they would be stored and run, so that the figures hold in use.
@@ -150,15 +140,14 @@ impl Task for Recognition<'_> {
         let stored = self.parameters.weights().to_bytes(self.recipe.weights, None)?;
         let mut architecture = self.architecture.clone();
         let recogniser = Recogniser::new(
-            self.tokeniser.clone(),
+            self.reader.clone(),
             architecture.clone(),
             Weights::from_bytes(&stored)?,
             self.engine.clone(),
         )?;
         let (mut scores, mut outcomes) = (MentionScores::default(), Vec::new());
-        for (document, found) in
-            self.dev.iter().zip(recogniser.recognise_scoring(&self.dev, |log_odds| log_odds)?)
-        {
+        let recognised = recogniser.recognise_scoring(&self.dev, false, |log_odds| log_odds)?;
+        for (document, (found, _)) in self.dev.iter().zip(recognised) {
             scores.add(&document.mentions, &found, &architecture.types);
             let is_right = |found: &Mention| {
                 document
@@ -192,7 +181,7 @@ impl Task for Recognition<'_> {
             self.recipe,
             provenance,
             &weights,
-            Some(&self.tokeniser.to_json()?),
+            Some(&self.reader.inventory.to_json()?),
         )
     }
 }

@@ -1,19 +1,6 @@
 //! The decoder's moves, and the one sequence of them that yields a given set of mentions.
 
-/// A mention as a list of rising word numbers and the number of a type.
-///
-/// The derived order, by words and then by type, is the order of emission.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct WordMention {
-    pub words: Vec<usize>,
-    pub kind: usize,
-}
-
-impl WordMention {
-    pub fn has_gap(&self) -> bool {
-        self.words.windows(2).any(|pair| pair[0] + 1 != pair[1])
-    }
-}
+use crate::mention::{Gold, WordMention};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Move {
@@ -85,6 +72,21 @@ impl Cursor {
         std::iter::once(Move::Next).chain((0..types).filter(is_new).map(Move::End)).chain(joins)
     }
 
+    /// The oracle: the move towards the first of the sorted `gold` mentions that the partial
+    /// mention can still become, and that is not yet emitted. It holds off the gold trace too.
+    pub fn right_move(&self, gold: &[WordMention]) -> Move {
+        let later = &gold[gold.partition_point(|mention| mention.words < self.partial)..];
+        let mut reachable =
+            later.iter().take_while(|mention| mention.words.starts_with(&self.partial));
+        match reachable.find(|&mention| !self.precedents().any(|emitted| emitted == mention)) {
+            Some(mention) => match mention.words.get(self.partial.len()) {
+                Some(&word) => Move::Join(word),
+                None => Move::End(mention.kind),
+            },
+            None => Move::Next,
+        }
+    }
+
     pub fn apply(&mut self, chosen: Move) {
         match chosen {
             Move::Next => self.partial = vec![self.start() + 1],
@@ -103,17 +105,13 @@ impl Cursor {
     }
 }
 
-/// The moves that emit exactly `mentions` from a sentence of `length` words.
-pub(crate) fn trace(length: usize, mentions: &[WordMention]) -> Vec<Move> {
-    let ordered: std::collections::BTreeSet<_> = mentions.iter().collect();
-    let mut pending = ordered.into_iter().peekable();
-    let mut moves = Vec::with_capacity(length);
-    for start in 0..length {
-        while let Some(mention) = pending.next_if(|mention| mention.words[0] == start) {
-            moves.extend(mention.words[1..].iter().copied().map(Move::Join));
-            moves.push(Move::End(mention.kind));
-        }
-        moves.push(Move::Next);
+/// The moves that emit exactly the gold mentions.
+pub(crate) fn trace(gold: Gold) -> Vec<Move> {
+    let (mut cursor, mut moves) = (Cursor::new(gold.length), Vec::with_capacity(gold.length));
+    while !cursor.is_finished() {
+        let right = cursor.right_move(gold.mentions);
+        cursor.apply(right);
+        moves.push(right);
     }
     moves
 }
@@ -133,6 +131,21 @@ mod tests {
         assert_eq!(legal, [Move::Next, Move::End(1), Move::Join(1)]);
     }
 
+    #[test]
+    fn the_oracle_recovers_from_a_wrong_move() {
+        let gold = [vec![0, 1], vec![0, 3]].map(|words| WordMention { words, kind: 0 });
+        let after = |moves: &[Move]| {
+            let mut cursor = Cursor::new(5);
+            moves.iter().for_each(|&made| cursor.apply(made));
+            cursor.right_move(&gold)
+        };
+        assert_eq!(after(&[Move::Join(3)]), Move::End(0));
+        assert_eq!(after(&[Move::Join(3), Move::End(0)]), Move::Join(1));
+        assert_eq!(after(&[Move::End(0)]), Move::Join(1));
+        assert_eq!(after(&[Move::Join(2)]), Move::Next);
+        assert_eq!(after(&[Move::Next]), Move::Next);
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig {
             rng_seed: proptest::test_runner::RngSeed::Fixed(1),
@@ -148,9 +161,8 @@ mod tests {
                 .into_iter()
                 .map(|(words, kind)| WordMention { words: words.into_iter().collect(), kind })
                 .collect();
-            let reversed: Vec<_> = mentions.iter().rev().cloned().collect();
             let mut cursor = Cursor::new(7);
-            for chosen in trace(7, &reversed) {
+            for chosen in trace(Gold { length: 7, mentions: &mentions }) {
                 prop_assert!(!cursor.is_finished());
                 prop_assert!(cursor.legal_moves(3).any(|legal| legal == chosen));
                 cursor.apply(chosen);

@@ -1,38 +1,11 @@
-//! The small categorical inputs of the network. Stored models depend on their numbering.
+//! The small categorical inputs of the pointer. Stored models depend on their numbering.
 
-use focalis_doc::Word;
+use super::trace::{Cursor, Move};
 
-use crate::trace::{Cursor, Move};
-
-/// The kinds of letter case, times the kinds of space before a word, and one for markers.
-pub(crate) const SHAPES: usize = 6 * 4 + 1;
-pub(crate) const MARKER_SHAPE: usize = SHAPES - 1;
 pub(crate) const PHASES: usize = 3;
 const DISTANCES: usize = 14;
 /// The biases that a query predicts: one for each distance, then one for each kind of history.
 pub(crate) const BIASES: usize = DISTANCES + 7;
-
-/// What an uncased encoder cannot see: `WAS` is not `was`, and `BRCA1` is not `BRCA 1`.
-pub(crate) fn shape(word: &Word) -> usize {
-    let capitals = word.text.chars().filter(|letter| letter.is_uppercase()).count();
-    let case = match (capitals, word.text.contains(char::is_lowercase)) {
-        (0, false) => 0,
-        (0, true) => 1,
-        (1, false) => 2,
-        (_, false) => 3,
-        (1, true) if word.text.starts_with(char::is_uppercase) => 4,
-        (_, true) => 5,
-    };
-    let space = match word.space_before {
-        _ if word.is_attached() => 0,
-        // Wrapping a paragraph must not change what is found in it.
-        space if space.contains(['\n', '\r']) => 1,
-        space if space.contains('\t') || space.chars().count() > 2 => 3,
-        space if space.chars().count() == 2 => 2,
-        _ => 1,
-    };
-    case * 4 + space
-}
 
 /// The kind of the last move.
 pub(crate) fn phase(cursor: &Cursor) -> usize {

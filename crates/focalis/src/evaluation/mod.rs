@@ -1,11 +1,23 @@
 //! Scoring predictions against gold.
 
+mod analysis;
+mod bootstrap;
+mod boundaries;
+mod mistakes;
+mod overlap;
+mod places;
+mod subsets;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use focalis_focus::FocusScores;
 use focalis_recogniser::MentionScores;
 
 use crate::{Document, Tally};
+pub use analysis::{Analysis, analyse};
+pub use boundaries::{Boundaries, Edges};
+pub use mistakes::Mistake;
+pub use subsets::Subsets;
 
 /// Exact-match counts, micro-averaged over the documents.
 #[derive(Clone, Debug)]

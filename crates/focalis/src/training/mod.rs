@@ -1,0 +1,28 @@
+//! Training recognisers and focus rankers.
+
+mod splits;
+
+use focalis_nn::Engine;
+
+use crate::builder::Source;
+use crate::{Device, Document, Result, built_in};
+
+pub use focalis_focus::{Recipe as RankerRecipe, train as train_ranker};
+pub use focalis_nn::read_recipe;
+pub use focalis_nn::training::{Progress, Run};
+pub use focalis_recogniser::Recipe as RecogniserRecipe;
+pub use splits::{also_in_training, hold_out};
+
+/// Trains a recogniser, and keeps the epoch with the best F1 on `dev`.
+pub fn train_recogniser(
+    train: &[Document],
+    dev: &[Document],
+    recipe: &RecogniserRecipe,
+    run: &Run,
+    device: Device,
+    report: &mut dyn FnMut(Progress),
+) -> Result<()> {
+    let earlier = recipe.start_from.as_ref().map_or(Source::Off, Source::named);
+    let (earlier, engine) = (earlier.files(built_in::recogniser)?, Engine::new(device, None)?);
+    Ok(focalis_recogniser::train([train, dev], recipe, earlier.as_ref(), run, engine, report)?)
+}

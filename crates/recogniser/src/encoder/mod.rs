@@ -1,0 +1,95 @@
+//! From text to a vector for each word.
+
+mod characters;
+mod reader;
+mod shapes;
+mod subwords;
+mod words;
+
+use candle_core::Tensor;
+use focalis_nn::{Backend, Error, Linear, ModelBuilder, Noise, Result};
+
+use crate::architecture::{Architecture, EncoderConfig};
+use crate::passage::Passage;
+pub(crate) use reader::{Inventory, Reader};
+use subwords::SubwordEncoder;
+use words::WordEncoder;
+pub(crate) use words::WordsConfig;
+
+/// One row for each word of some passages.
+pub(crate) struct Encoded {
+    pub words: Tensor,
+    /// What the encoder was given for each word, if the decoder is to see that too.
+    pub inputs: Option<Tensor>,
+}
+
+impl Encoded {
+    pub fn join(parts: &[Self]) -> Result<Self> {
+        let words: Vec<_> = parts.iter().map(|part| &part.words).collect();
+        let inputs: Option<Vec<_>> = parts.iter().map(|part| part.inputs.as_ref()).collect();
+        let inputs = inputs.map(|inputs| Tensor::cat(&inputs, 0)).transpose()?;
+        Ok(Self { words: Tensor::cat(&words, 0)?, inputs })
+    }
+}
+
+enum Body {
+    Subwords(Box<SubwordEncoder>),
+    Words(Box<WordEncoder>),
+}
+
+pub(crate) struct Encoder {
+    body: Body,
+    word: Linear,
+    /// The width of [`Encoded::inputs`].
+    pub input_width: Option<usize>,
+    backend: Backend,
+}
+
+impl Encoder {
+    pub fn new(
+        builder: &mut ModelBuilder,
+        architecture: &Architecture,
+        inventory: &Inventory,
+    ) -> Result<Self> {
+        let (body, inputs, outputs) = match (&architecture.encoder, inventory) {
+            (EncoderConfig::Pretrained(config), Inventory::Subwords(tokeniser)) => {
+                let body = SubwordEncoder::new(builder, config, architecture, tokeniser)?;
+                (Body::Subwords(body.into()), config.hidden_size, 2 * config.hidden_size)
+            }
+            (EncoderConfig::Words(config), Inventory::Words(_)) => {
+                let body = WordEncoder::new(builder, config)?;
+                (Body::Words(body.into()), config.input_width(), config.width)
+            }
+            _ => return Err(Error::Tokeniser("it belongs to another kind of encoder".into())),
+        };
+        Ok(Self {
+            body,
+            word: Linear::new(builder, "word", outputs, architecture.width)?,
+            input_width: architecture.pointer.feed_input.then_some(inputs),
+            backend: builder.backend(),
+        })
+    }
+
+    pub fn forward(
+        &self,
+        passages: &[Passage],
+        dropout: f32,
+        noise: &mut Noise,
+    ) -> Result<Encoded> {
+        let keeps_inputs = self.input_width.is_some();
+        let (inputs, states) = match &self.body {
+            Body::Subwords(body) => {
+                let inputs = keeps_inputs.then(|| body.inputs(passages)).transpose()?;
+                (inputs, body.forward(passages, noise)?)
+            }
+            Body::Words(body) => {
+                let inputs = noise.dropout(self.backend, body.inputs(passages)?, dropout)?;
+                let states = body.forward(&inputs, passages, dropout, noise)?;
+                (keeps_inputs.then_some(inputs), states)
+            }
+        };
+        let words = self.word.forward(&noise.dropout(self.backend, states, dropout)?)?;
+        let words = noise.dropout(self.backend, self.backend.gelu(&words)?, dropout)?;
+        Ok(Encoded { words, inputs })
+    }
+}
