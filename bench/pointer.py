@@ -7,7 +7,15 @@ from pathlib import Path
 from timing import focalis, output_of, print_ratio, timed
 
 # The peer's own settings. It shows each sentence once an epoch.
-RECIPE = "epochs = 1\nwidth = 300\nbatch_size = 448\ndiscontinuous_repeats = 1\n"
+# The same work as the peer's.
+RECIPE = """epochs = 1
+width = 300
+batch_size = 448
+context = 0
+swapping = 0
+discontinuous_repeats = 1
+average_weights = false
+"""
 LINES_A_SENTENCE = 3
 
 

@@ -40,6 +40,7 @@ impl Recipe {
         check_range("width", self.width, 1..=2048)?;
         Ok(Schedule {
             patience: None,
+            averages: false,
             epochs: self.epochs,
             batch_size: self.batch_size.min(examples.div_ceil(FEWEST_BATCHES)),
             rates: Rates { encoder: self.rate, head: self.rate },

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::architecture::Scorer;
 
 /// Without a number of epochs, a run makes about this many updates, within [`USUAL_EPOCHS`].
-const USUAL_UPDATES: usize = 2000;
+const USUAL_UPDATES: usize = 1200;
 const USUAL_EPOCHS: [usize; 2] = [6, 60];
 
 /// How to train a recogniser. In a TOML file every key is optional, and an unknown one is refused.
@@ -31,6 +31,7 @@ pub struct Recipe {
     /// The seed of initialisation, shuffling and dropout.
     pub seed: u64,
     pub(crate) patience: Option<usize>,
+    pub(crate) average_weights: bool,
     pub(crate) freeze_encoder: bool,
     pub(crate) context: usize,
     pub(crate) batch_size: usize,
@@ -57,15 +58,16 @@ impl Default for Recipe {
             epochs: None,
             seed: 1,
             patience: None,
+            average_weights: true,
             freeze_encoder: false,
-            context: 0,
+            context: 160,
             batch_size: 512,
             encoder_rate: 1.5e-4,
             decoder_rate: 1e-3,
             width: None,
             dropout: 0.2,
-            masking: 0.0,
-            swapping: 0.0,
+            masking: 0.08,
+            swapping: 0.1,
             discontinuous_repeats: 2,
             decoder: Decoder::Pointer,
             weights: Precision::F32,
@@ -197,6 +199,7 @@ impl Recipe {
             patience: Some(self.patience.unwrap_or(epochs.div_ceil(2).max(3))),
             batch_size: self.batch_size,
             rates: Rates { encoder: self.encoder_rate, head: self.decoder_rate },
+            averages: self.average_weights,
             seed: self.seed,
         }
     }

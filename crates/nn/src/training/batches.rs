@@ -61,7 +61,14 @@ mod tests {
     fn an_epoch_shows_each_example_once_in_shards_of_like_size() {
         let sizes: Vec<usize> = (0..900).map(|number| 10 + number * number % 140).collect();
         let rates = Rates { encoder: 0.0, head: 0.0 };
-        let schedule = Schedule { epochs: 1, patience: None, batch_size: 512, rates, seed: 1 };
+        let schedule = Schedule {
+            epochs: 1,
+            patience: None,
+            averages: false,
+            batch_size: 512,
+            rates,
+            seed: 1,
+        };
         let batches = of_epoch(&sizes, &schedule, 0);
         let mut shown: Vec<_> = batches.iter().flat_map(|batch| batch.shards.concat()).collect();
         shown.sort_unstable();

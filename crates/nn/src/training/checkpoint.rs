@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
+use candle_core::Var;
 use focalis_doc::AtomicFile;
 use serde::{Deserialize, Serialize};
 
 use super::Run;
 use crate::error::{read_file, write_file};
 use crate::folder::MANIFEST;
-use crate::{AdamW, Error, Precision, Result, Weights};
+use crate::{Error, Precision, Result, Weights};
 
 /// How far a run has come.
 #[derive(Default, Serialize, Deserialize)]
@@ -26,12 +27,12 @@ pub(super) struct Checkpoint<'a> {
     run: &'a Run,
     path: PathBuf,
     fingerprint: u32,
-    optimiser: &'a AdamW,
+    state: Vec<(String, &'a Var)>,
 }
 
 impl<'a> Checkpoint<'a> {
-    pub fn new(run: &'a Run, fingerprint: u32, optimiser: &'a AdamW) -> Self {
-        Self { run, path: run.folder.join("checkpoint.safetensors"), fingerprint, optimiser }
+    pub fn new(run: &'a Run, fingerprint: u32, state: Vec<(String, &'a Var)>) -> Self {
+        Self { run, path: run.folder.join("checkpoint.safetensors"), fingerprint, state }
     }
 
     /// Restores the interrupted run if there is one, and otherwise starts at the beginning.
@@ -60,7 +61,7 @@ impl<'a> Checkpoint<'a> {
     }
 
     pub fn save(&self, position: &Position) -> Result<()> {
-        let state = self.optimiser.state().map(|(name, var)| (name, var.as_detached_tensor()));
+        let state = self.state.iter().map(|(name, var)| (name.clone(), var.as_detached_tensor()));
         let note =
             serde_json::to_string(position).map_err(|cause| Error::file(&self.path, cause))?;
         write_file(&self.path, &Weights(state.collect()).to_bytes(Precision::F32, Some(note))?)
@@ -79,8 +80,8 @@ impl<'a> Checkpoint<'a> {
             return Err(Error::Training(cause.into()));
         }
         let stored = Weights::from_bytes(bytes)?;
-        for (name, variable) in self.optimiser.state() {
-            variable.set(&stored.get(&name)?.to_device(variable.device())?)?;
+        for (name, variable) in &self.state {
+            variable.set(&stored.get(name)?.to_device(variable.device())?)?;
         }
         Ok(position)
     }

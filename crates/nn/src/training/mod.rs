@@ -1,5 +1,6 @@
 //! The one training loop: batches, schedule, dev scores, best epoch and checkpoints.
 
+mod average;
 mod batches;
 mod checkpoint;
 
@@ -11,6 +12,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::{AdamW, Error, Noise, Parameters, Provenance, Rates, Result, backward};
+use average::Average;
 use batches::{Batch, SHARDS};
 use checkpoint::{Checkpoint, Position};
 
@@ -53,6 +55,8 @@ pub struct Schedule {
     pub batch_size: usize,
     /// The peak learning rates.
     pub rates: Rates,
+    /// Whether the model that is scored and stored is a running average of the weights.
+    pub averages: bool,
     /// The seed of shuffling and dropout.
     pub seed: u64,
 }
@@ -124,7 +128,10 @@ pub fn train(
         (0..schedule.epochs).map(|epoch| batches::of_epoch(&sizes, &schedule, epoch)).collect();
     let steps = epochs.iter().map(Vec::len).sum();
     let optimiser = AdamW::new(task.parameters())?;
-    let checkpoint = Checkpoint::new(run, fingerprint, &optimiser);
+    let average =
+        if schedule.averages { Average::new(task.parameters())? } else { Average::default() };
+    let checkpoint =
+        Checkpoint::new(run, fingerprint, optimiser.state().chain(average.state()).collect());
     let mut position: Position = checkpoint.begin()?;
     report(Progress::Started { done: position.steps, steps });
 
@@ -142,6 +149,7 @@ pub fn train(
         for batch in batches.iter().skip(position.steps.saturating_sub(steps_before)) {
             let loss = update(task, &optimiser, batch, &schedule, position.steps, steps)?;
             position.steps += 1;
+            average.update(position.steps)?;
             if saved_at.elapsed() >= CHECKPOINT_INTERVAL {
                 checkpoint.save(&position)?;
                 saved_at = Instant::now();
@@ -149,7 +157,7 @@ pub fn train(
             report(Progress::Step { epoch, loss });
         }
         let duration = began.elapsed();
-        let (scores, snapshot) = task.evaluate()?;
+        let (scores, snapshot) = average.in_place(|| task.evaluate())?;
         let score = scores.first().map_or(0.0, |&(_, score)| score);
         let is_best = position.best_score.is_none_or(|best| score >= best);
         let is_gain = position.best_score.is_none_or(|best| score > best || best == 0.0);

@@ -30,7 +30,14 @@ impl Toy {
 
     fn train(&self, folder: &Path, resume: bool, fingerprint: u32) -> Result<()> {
         let rates = Rates { encoder: 0.1, head: 0.1 };
-        let schedule = Schedule { epochs: 4, patience: Some(2), batch_size: 3, rates, seed: 1 };
+        let schedule = Schedule {
+            epochs: 4,
+            patience: Some(2),
+            averages: true,
+            batch_size: 3,
+            rates,
+            seed: 1,
+        };
         let run = Run { folder: folder.to_owned(), resume, ..Run::default() };
         train(self, schedule, &run, fingerprint, &mut |_| {})
     }
