@@ -25,8 +25,9 @@ class Labeller:
         self.by_name = {record.names[0]: key for key, record in self.descriptors.items()}
         self.headings_of: dict[str, list[str]] = defaultdict(list)
         for row in csv.DictReader(read_lines(term_list), delimiter="\t"):
-            if row["mesh"] in self.descriptors and row["mesh"] != HUMANS:
-                self.headings_of[row["id"]].append(row["mesh"])
+            heading = row["xrefs"] or row["id"]
+            if heading in self.descriptors and heading != HUMANS:
+                self.headings_of[row["id"]].append(heading)
 
     def label(self, document: Json) -> Json:
         headings = (h.get("concept") or self.by_name.get(h["name"]) for h in document["indexing"])
@@ -41,6 +42,7 @@ class Labeller:
 
 def tagged(focalis: Path, files: Sequence[Path]) -> Iterator[Json]:
     command = [focalis, "annotate", "--model", "none", "--focus-model", "none", *files]
+    command += ["--types", "Disease,Chemical,Organism"]
     output = subprocess.run([str(part) for part in command], check=True, stdout=subprocess.PIPE)
     return (json.loads(line) for line in output.stdout.splitlines())
 

@@ -1,9 +1,11 @@
 """Finding the NCBI taxon that a MeSH organism heading stands for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 import taxoniq
+
+from entries import Entry
 
 # MeSH files these under a genus or a common name, where papers mean one species.
 SPECIES = {
@@ -66,3 +68,26 @@ def taxon_of(names: Sequence[str], trees: Sequence[str], listed: Sequence[int]) 
     if len(hints) == len(epithet) == 1 and hints[0].scientific_name.split()[1:] == epithet:
         return int(hints[0].tax_id) if epithet[0].lower() != "virus" else None
     return None
+
+
+def taxon_with(concept: str) -> list[taxoniq.Taxon]:
+    prefix, _, number = concept.partition(":")
+    return list(known([int(number)])) if prefix == "NCBITaxon" else []
+
+
+def ancestors_of(concept: str) -> list[str]:
+    """The nearest first; none for a concept that is no taxon."""
+    return [f"NCBITaxon:{a.tax_id}" for taxon in taxon_with(concept) for a in lineage(taxon)][1:]
+
+
+def named_taxa(names: Iterable[str]) -> Iterator[str]:
+    for name in filter(None, map(str.strip, names)):
+        with suppress(KeyError):
+            yield f"NCBITaxon:{taxoniq.Taxon(scientific_name=name).tax_id}"
+
+
+def taxon_entries(concepts: Iterable[str]) -> Iterator[Entry]:
+    for concept in concepts:
+        for taxon in taxon_with(concept):
+            common = names_of(taxon) - {taxon.scientific_name.lower()}
+            yield Entry(concept, taxon.scientific_name, "Organism", link_only=list(common))

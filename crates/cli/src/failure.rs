@@ -27,7 +27,7 @@ pub enum Failure {
 impl Failure {
     pub fn library(error: impl Into<focalis::Error>) -> Self {
         match error.into() {
-            focalis::Error::Settings(cause) => Self::WrongCall(cause.into()),
+            focalis::Error::Settings(cause) => Self::WrongCall(cause),
             error => Self::Library(error),
         }
     }

@@ -36,16 +36,16 @@ pub struct Reading {
     #[arg(long, value_name = "FILE")]
     ids: Option<PathBuf>,
     /// Rename the type A to B; it may be repeated
-    #[arg(long, value_name = "A=B", value_delimiter = ',', value_parser = renaming)]
+    #[arg(long, value_name = "A=B", value_delimiter = ',', value_parser = pair)]
     map_type: Vec<(String, String)>,
     /// Report a bad record or file and go on, in place of stopping
     #[arg(long)]
     skip_bad: bool,
 }
 
-fn renaming(pair: &str) -> std::result::Result<(String, String), &'static str> {
+pub fn pair(pair: &str) -> std::result::Result<(String, String), &'static str> {
     let names = pair.split_once('=').filter(|(old, new)| !old.is_empty() && !new.is_empty());
-    names.map(|(old, new)| (old.into(), new.into())).ok_or("write it as OLD=NEW")
+    names.map(|(old, new)| (old.into(), new.into())).ok_or("write it as A=B")
 }
 
 impl Inputs {

@@ -1,6 +1,7 @@
 //! The `focalis` command.
 
 mod allocator;
+mod choice;
 mod failure;
 mod input;
 mod intake;

@@ -1,13 +1,15 @@
-//! The options that choose a pipeline's stages, and the types that come out.
+//! The options that choose a pipeline's stages.
 
 use std::path::PathBuf;
 
 use clap::Args;
-use focalis::{Device, Document, Pipeline, PipelineBuilder};
+use focalis::{Device, Pipeline, PipelineBuilder};
+
+use crate::input::pair;
 
 #[derive(Args)]
 pub struct Lexicons {
-    /// A compiled lexicon or a term list, in place of the built-in one; or default, or none.
+    /// A compiled lexicon or a source of one, in place of the built-in one; or default, corpora or none.
     /// Repeat it to combine; the last one's ids win
     #[arg(long, value_name = "NAME|FILE")]
     lexicon: Vec<PathBuf>,
@@ -36,17 +38,19 @@ pub struct Ranking {
 }
 
 #[derive(Args)]
-pub struct Types {
-    /// Keep only the mentions and entities of these types [default: all]
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
-    pub types: Vec<String>,
+pub struct Linking {
+    /// Link mentions of type A to concepts of type B, any or none; it may be repeated [default: to
+    /// a type that means the same]
+    #[arg(long, value_name = "A=B", value_delimiter = ',', value_parser = pair)]
+    link_type: Vec<(String, String)>,
+    /// A list of names and ids that are never matched
+    #[arg(long, value_name = "FILE")]
+    block: Vec<PathBuf>,
 }
 
-impl Types {
-    /// Runs after ranking, so that an entity's score does not depend on the choice.
-    pub fn filter(&self, documents: &mut [&mut Document]) {
-        if !self.types.is_empty() {
-            documents.iter_mut().for_each(|document| document.retain_types(&self.types));
-        }
+impl Linking {
+    pub fn apply(&self, builder: PipelineBuilder) -> PipelineBuilder {
+        let builder = self.block.iter().fold(builder, PipelineBuilder::block_list);
+        self.link_type.iter().fold(builder, |builder, (from, to)| builder.link_type(from, to))
     }
 }

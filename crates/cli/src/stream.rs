@@ -5,6 +5,7 @@ use std::thread;
 
 use focalis::{Document, Record};
 
+use crate::choice::Filter;
 use crate::intake::{Counts, Intake};
 use crate::output::Destination;
 use crate::{Failure, Result, messages};
@@ -20,20 +21,26 @@ const QUEUED_BATCHES: usize = 2;
 pub fn run(
     mut records: Intake,
     destination: &Destination,
+    filter: &Filter,
     stage: impl Fn(&mut [&mut Document]) -> focalis::Result<()> + Sync,
 ) -> Result<()> {
     let mut output = destination.open(&records.paths)?;
     let bar = messages::progress_bar("{spinner} {human_pos} records in {elapsed}");
-    let (mut written, mut deleted) = (0, 0);
+    let (mut written, mut deleted, mut left_out) = (0, 0, 0);
     let process = |mut batch: Vec<Record>| {
         let mut documents: Vec<_> = batch.iter_mut().filter_map(document_of).collect();
-        stage(&mut documents).map(|()| batch).map_err(Failure::library)
+        stage(&mut documents).map_err(Failure::library)?;
+        let read = batch.len();
+        batch
+            .retain_mut(|record| document_of(record).is_none_or(|document| filter.apply(document)));
+        Ok((batch, read))
     };
-    let mut write = |batch: Vec<Record>| {
+    let mut write = |(batch, read): (Vec<Record>, usize)| {
         let deletions = batch.iter().filter(|record| matches!(record, Record::Deletion(_))).count();
         deleted += deletions;
         written += batch.len() - deletions;
-        bar.inc(batch.len() as u64);
+        left_out += read - batch.len();
+        bar.inc(read as u64);
         output.write(&batch)
     };
     match rayon::current_num_threads() {
@@ -43,26 +50,28 @@ pub fn run(
     drop(bar);
     output.finish()?;
     let Counts { skipped, warnings } = records.finish();
-    let read = written + deleted + skipped;
+    let read = written + deleted + skipped + left_out;
+    let left_out =
+        if left_out > 0 { format!(", without the concepts {left_out}") } else { String::new() };
     let warnings = if warnings > 0 { format!(", warnings {warnings}") } else { String::new() };
     messages::say(format_args!(
-        "read {read}, written {written}, deleted {deleted}, skipped {skipped}{warnings}"
+        "read {read}, written {written}, deleted {deleted}, skipped {skipped}{left_out}{warnings}"
     ));
     Ok(())
 }
 
 /// Reads on this thread, processes on the pool and writes on a third, up to the first failure.
-fn overlap<T: Send>(
+fn overlap<T: Send, U: Send>(
     batches: impl Iterator<Item = Result<T>>,
-    process: impl Fn(T) -> Result<T> + Sync,
-    mut write: impl FnMut(T) -> Result<()> + Send,
+    process: impl Fn(T) -> Result<U> + Sync,
+    mut write: impl FnMut(U) -> Result<()> + Send,
 ) -> Result<()> {
     let (queue, queued) =
         mpsc::sync_channel::<mpsc::Receiver<_>>(QUEUED_BATCHES * rayon::current_num_threads());
     let process = &process;
     thread::scope(|threads| {
         let writer = threads.spawn(move || {
-            queued.into_iter().flatten().try_for_each(|done: Result<T>| write(done?))
+            queued.into_iter().flatten().try_for_each(|done: Result<U>| write(done?))
         });
         rayon::in_place_scope_fifo(move |pool| {
             for batch in batches {

@@ -69,15 +69,29 @@ impl Document {
 
     /// Drops the mentions and entities of other types, keeping the references between them right.
     pub fn retain_types(&mut self, types: &[String]) {
-        let is_kept = |mention: &Mention| types.contains(&mention.kind);
-        let mut positions = 0..;
-        let moved_to: Vec<Option<usize>> = self
-            .mentions
-            .iter()
-            .map(|m| if is_kept(m) { positions.next() } else { None })
-            .collect();
-        self.mentions.retain(is_kept);
         self.entities.retain(|entity| types.contains(&entity.kind));
+        let is_kept = self.mentions.iter().map(|mention| types.contains(&mention.kind)).collect();
+        self.retain_mentions(is_kept);
+    }
+
+    /// Drops the other entities, and the mentions of none that is kept.
+    pub fn retain_entities(&mut self, keep: impl FnMut(&Entity) -> bool) {
+        self.entities.retain(keep);
+        let mut is_kept = vec![false; self.mentions.len()];
+        for &mention in self.entities.iter().flat_map(|entity| &entity.mentions) {
+            if let Some(is_kept) = is_kept.get_mut(mention) {
+                *is_kept = true;
+            }
+        }
+        self.retain_mentions(is_kept);
+    }
+
+    fn retain_mentions(&mut self, is_kept: Vec<bool>) {
+        let mut positions = 0..;
+        let moved_to: Vec<Option<usize>> =
+            is_kept.iter().map(|&is_kept| if is_kept { positions.next() } else { None }).collect();
+        let mut is_kept = is_kept.into_iter();
+        self.mentions.retain(|_| is_kept.next() == Some(true));
         for entity in &mut self.entities {
             entity.mentions =
                 entity.mentions.iter().filter_map(|&old| *moved_to.get(old)?).collect();
@@ -157,6 +171,9 @@ pub struct Mention {
     /// Stands in place of `concept` when there are several.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub concepts: Vec<String>,
+    /// What it stands for, if the document shortens a name to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub long_form: Option<String>,
     /// Any other field that the input gave it.
     #[serde(flatten)]
     pub other: Map<String, Value>,
@@ -173,6 +190,7 @@ impl Mention {
             score: None,
             concept: None,
             concepts: Vec::new(),
+            long_form: None,
             other: Map::new(),
         }
     }

@@ -12,14 +12,15 @@ enum Key<'a> {
 
 impl Document {
     /// Replaces the entities with unranked ones: one for each concept, and one for each type and
-    /// folded text among unlinked mentions. `name_of` gives a concept's preferred name.
+    /// folded text or long form among unlinked mentions. `name_of` gives a concept's preferred name.
     pub fn group_entities(&mut self, name_of: impl Fn(&str) -> Option<String>) {
         let mut positions = HashMap::new();
         self.entities.clear();
         for (index, mention) in self.mentions.iter().enumerate() {
             let mut keys: Vec<_> = mention.concept_ids().map(Key::Concept).collect();
+            let name = mention.long_form.as_ref().unwrap_or(&mention.text);
             if keys.is_empty() {
-                keys.push(Key::Unlinked { kind: &mention.kind, folded: fold(&mention.text) });
+                keys.push(Key::Unlinked { kind: &mention.kind, folded: fold(name) });
             }
             for key in keys {
                 let position = *positions.entry(key).or_insert_with_key(|key| {
@@ -29,7 +30,7 @@ impl Document {
                     };
                     self.entities.push(Entity {
                         concept: concept.map(str::to_owned),
-                        name: concept.and_then(&name_of).unwrap_or_else(|| mention.text.clone()),
+                        name: concept.and_then(&name_of).unwrap_or_else(|| name.clone()),
                         kind: mention.kind.clone(),
                         ..Entity::default()
                     });

@@ -52,6 +52,9 @@ pub struct PipelineBuilder {
     sentences: Option<Sentences>,
     vectors: Option<PathBuf>,
     explain: bool,
+    all_matches: bool,
+    block_lists: Vec<PathBuf>,
+    link_types: Vec<(String, String)>,
 }
 
 impl PipelineBuilder {
@@ -61,10 +64,29 @@ impl PipelineBuilder {
         self
     }
 
-    /// A compiled lexicon or a term list, in place of the built-in one. Call it again to combine
-    /// several; the last one's ids win.
+    /// A compiled lexicon or a source of one, in place of the built-in one. Call it again to combine
+    /// several; the last one's ids win. `corpora` has the ids of the NCBI corpora.
     pub fn lexicon(mut self, name: impl AsRef<Path>) -> Self {
         self.lexicons.push(Source::named(name));
+        self
+    }
+
+    /// Whether the lexicons find every name in the text, and not only the leftmost longest.
+    pub fn all_matches(mut self, all_matches: bool) -> Self {
+        self.all_matches = all_matches;
+        self
+    }
+
+    /// A list of names and ids that are neither found nor linked. Call it again to add another.
+    pub fn block_list(mut self, path: impl AsRef<Path>) -> Self {
+        self.block_lists.push(path.as_ref().to_owned());
+        self
+    }
+
+    /// Links mentions of one type to concepts of another, or to `any` or `none`, in place of the
+    /// usual types. Call it again to allow several.
+    pub fn link_type(mut self, mention: impl Into<String>, concept: impl Into<String>) -> Self {
+        self.link_types.push((mention.into(), concept.into()));
         self
     }
 
@@ -117,7 +139,9 @@ impl PipelineBuilder {
         let engine = Engine::new(self.device, self.precision)?;
         let Some(files) = self.model.files(built_in::recogniser)? else {
             return match self.explain || self.sentences.is_some() || self.vectors.is_some() {
-                true => Err(Error::Settings("explain, sentences and vectors need a recogniser")),
+                true => {
+                    Err(Error::Settings("explain, sentences and vectors need a recogniser".into()))
+                }
                 false => Ok(None),
             };
         };
@@ -125,7 +149,7 @@ impl PipelineBuilder {
         let mut recogniser = Recogniser::load(&files, vectors, engine)?;
         if self.explain && !recogniser.has_frames() {
             return Err(Error::Settings(
-                "this recogniser is a tagger, so it has no frames to explain",
+                "this recogniser is a tagger, so it has no frames to explain".into(),
             ));
         }
         if let Some(sentences) = self.sentences {
@@ -145,11 +169,17 @@ impl PipelineBuilder {
             if self.lexicons.is_empty() { &[Source::BuiltIn][..] } else { &self.lexicons };
         for source in sources {
             match source {
-                Source::BuiltIn => linker.push(built_in::lexicon()?, built_in_finds.clone()),
-                Source::Stored(path) => linker.push(Lexicon::open(path)?, Finding::All),
+                Source::BuiltIn => linker.push(built_in::lexicon()?, &built_in_finds),
+                Source::Stored(name) if name.as_os_str() == "corpora" => {
+                    linker.push(built_in::corpora_lexicon()?, &Finding::Only(Vec::new()))
+                }
+                Source::Stored(path) => linker.push(Lexicon::open(path)?, &Finding::All),
                 Source::Off => {}
             }
         }
+        linker.set_all_matches(self.all_matches);
+        self.block_lists.iter().try_for_each(|list| linker.block(list))?;
+        linker.map_types(self.link_types.clone()).map_err(Error::Settings)?;
         Ok(linker)
     }
 }

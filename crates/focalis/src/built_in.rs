@@ -35,8 +35,14 @@ pub fn ranker() -> ModelFiles {
 }
 
 pub fn lexicon() -> Result<Lexicon> {
-    Ok(Lexicon::from_compiled(
-        Path::new("the built-in lexicon"),
-        embed!("lexicon/default.lexicon"),
-    )?)
+    open_lexicon(embed!("lexicon/default.lexicon"))
+}
+
+/// The ids that BC5CDR, BioRED and NCBI Disease give their names.
+pub fn corpora_lexicon() -> Result<Lexicon> {
+    open_lexicon(embed!("lexicon/corpora.lexicon"))
+}
+
+fn open_lexicon(bytes: &'static [u8]) -> Result<Lexicon> {
+    Ok(Lexicon::from_compiled(Path::new("the built-in lexicon"), bytes)?)
 }

@@ -18,5 +18,5 @@ pub enum Error {
     Lexicon(#[from] focalis_lexicon::Error),
     /// Settings that do not go together.
     #[error("{0}")]
-    Settings(&'static str),
+    Settings(String),
 }

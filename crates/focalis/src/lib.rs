@@ -39,7 +39,9 @@ pub mod io {
     };
 }
 
-/// Compiling terminologies.
+/// Compiling terminologies, and looking into them.
 pub mod lexicon {
-    pub use focalis_lexicon::{Concept, LexiconBuilder};
+    pub use focalis_lexicon::{
+        BuildOptions, Concept, LexiconBuilder, Match, Scope, Selection, Step, Summary,
+    };
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use focalis_focus::Ranker;
-use focalis_lexicon::{Concept, Linker};
+use focalis_lexicon::{Linker, Match, Selection};
 use focalis_recogniser::Recogniser;
 use rayon::prelude::*;
 
@@ -61,6 +61,26 @@ impl Pipeline {
         Ok(document)
     }
 
+    /// Links the mentions that each document has, and forms and ranks its entities anew.
+    pub fn link<'a>(&self, documents: impl IntoIterator<Item = &'a mut Document>) -> Result<()> {
+        let documents: Vec<&mut Document> = documents.into_iter().collect();
+        documents.into_par_iter().try_for_each(|document| {
+            document.entities.clear();
+            self.linker.link(document);
+            self.rank_one(document)
+        })
+    }
+
+    /// Whether its lexicons have concepts that a mention of this type may link to.
+    pub fn can_link(&self, kind: &str) -> bool {
+        self.linker.can_link(kind)
+    }
+
+    /// An empty selection among its lexicons' concepts.
+    pub fn selection(&self) -> Selection<'_> {
+        self.linker.selection()
+    }
+
     /// Ranks the entities that each document has, or else those that its mentions form. Their
     /// `focus` and `score` are ignored.
     pub fn rank<'a>(&self, documents: impl IntoIterator<Item = &'a mut Document>) -> Result<()> {
@@ -68,8 +88,8 @@ impl Pipeline {
         documents.into_par_iter().try_for_each(|document| self.rank_one(document))
     }
 
-    /// The concepts that its lexicons have under this name, in order of precedence.
-    pub fn lookup(&self, name: &str) -> Vec<Concept<'_>> {
+    /// The concepts that a name matches in its lexicons, in order of precedence.
+    pub fn lookup(&self, name: &str) -> Vec<Match<'_>> {
         self.linker.lookup(name)
     }
 

@@ -25,5 +25,6 @@ mod xml;
 
 pub use error::ReadError;
 pub use format::{Format, OutputFormat, Table};
-pub use input::{ReadOptions, Reader};
+pub use input::{RawFile, ReadOptions, Reader, XmlLayout};
 pub use output::{Loss, Writer, printable};
+pub use xml::Element;

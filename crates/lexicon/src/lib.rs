@@ -1,15 +1,27 @@
 //! Terminologies: compiling them, linking mentions to their concepts, and finding their names.
 
-mod builder;
+mod build;
+mod compiled;
 mod error;
-mod file;
 mod keys;
-mod lexicon;
 mod linker;
-mod matching;
-mod term_list;
+mod linking;
+mod lists;
+mod local;
+mod merge;
+mod search;
+mod selection;
+mod sources;
+mod stack;
+mod tagger;
+mod ties;
+mod types;
 
-pub use builder::LexiconBuilder;
+pub use build::{BuildOptions, LexiconBuilder, Summary};
+pub use compiled::{Concept, Lexicon};
 pub use error::Error;
-pub use lexicon::{Concept, Lexicon};
-pub use linker::{Finding, Linker};
+pub use linker::Linker;
+pub use search::{Match, Step};
+pub use selection::Selection;
+pub use sources::Scope;
+pub use stack::Finding;

@@ -1,144 +1,127 @@
-//! Several lexicons at work on a document: linking its mentions and adding those they find.
+//! Lexicons at work on a document: linking its mentions, and adding those that they find.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
-use focalis_doc::{Document, IndexedText, Mention, Span, split_sentences, split_words};
+use focalis_doc::{Document, IndexedText, split_sentences, split_words};
 
-use crate::keys::tokens;
-use crate::matching::longest_match;
-use crate::{Concept, Lexicon};
-
-/// Which of a lexicon's names are looked for in the text. All of them serve for linking.
-#[derive(Clone, Debug)]
-pub enum Finding {
-    /// Every name.
-    All,
-    /// The names of concepts of these types.
-    Only(Vec<String>),
-}
-
-impl Finding {
-    fn wants(&self, kind: &str) -> bool {
-        match self {
-            Self::All => true,
-            Self::Only(kinds) => kinds.iter().any(|wanted| wanted == kind),
-        }
-    }
-}
+use crate::error::Result;
+use crate::keys::Tokens;
+use crate::linking::Linking;
+use crate::local::{Abbreviations, Genera};
+use crate::merge::merge;
+use crate::search::{STAGES, search};
+use crate::stack::Stack;
+use crate::tagger::Tagger;
+use crate::types::TypeMap;
+use crate::{Finding, Lexicon, Match, ties};
 
 /// A stack of lexicons, of which the last one's ids win.
 #[derive(Default)]
 pub struct Linker {
-    layers: Vec<(Lexicon, Finding)>,
+    pub(crate) stack: Stack,
+    types: TypeMap,
+    all_matches: bool,
 }
 
 impl Linker {
     /// Puts a lexicon on top.
-    pub fn push(&mut self, lexicon: Lexicon, finding: Finding) {
-        self.layers.push((lexicon, finding));
+    pub fn push(&mut self, lexicon: Lexicon, finding: &Finding) {
+        self.stack.push(lexicon, finding);
     }
 
-    fn lexicons(&self) -> impl Iterator<Item = &Lexicon> {
-        self.layers.iter().rev().map(|(lexicon, _)| lexicon)
+    /// Finds every name, and not only the leftmost longest.
+    pub fn set_all_matches(&mut self, all_matches: bool) {
+        self.all_matches = all_matches;
+    }
+
+    /// Stops matching what this file lists.
+    pub fn block(&mut self, list: &Path) -> Result<()> {
+        self.stack.blocked.add(list)
+    }
+
+    /// Sets which type of concept each of these types of mention links to. It refuses a type that
+    /// no lexicon has.
+    pub fn map_types(&mut self, pairs: Vec<(String, String)>) -> std::result::Result<(), String> {
+        self.types = TypeMap(pairs);
+        let known: Vec<_> = self.stack.lexicons().flat_map(Lexicon::types).collect();
+        match self.types.unknown_target(&known) {
+            Some(kind) => Err(format!("no lexicon has the type {kind:?}; they have {known:?}")),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether a lexicon has concepts that a mention of this type may link to.
+    pub fn can_link(&self, kind: &str) -> bool {
+        self.stack.lexicons().flat_map(Lexicon::types).any(|other| self.types.allows(kind, other))
     }
 
     /// The types of the mentions that it adds.
     pub fn found_types(&self) -> BTreeSet<&String> {
-        let layers = self.layers.iter();
-        layers
-            .flat_map(|(lexicon, finding)| lexicon.types().iter().filter(|k| finding.wants(k)))
-            .collect()
+        let all = self.stack.layers.iter().flat_map(|l| l.lexicon.types().iter().zip(&l.finds));
+        all.filter_map(|(kind, is_found)| is_found.then_some(kind)).collect()
     }
 
     /// The preferred name of a concept.
     pub fn name_of(&self, id: &str) -> Option<&str> {
-        self.lexicons().find_map(|lexicon| lexicon.concept(id)).map(|concept| concept.name)
+        let mut names = self.stack.lexicons().filter_map(|lexicon| lexicon.with_id(id));
+        names.find(|node| !node.name.is_empty()).map(|node| node.name)
     }
 
-    /// Every concept that has this name, in order of precedence.
-    pub fn lookup(&self, name: &str) -> Vec<Concept<'_>> {
-        self.lexicons().flat_map(|lexicon| lexicon.lookup(name)).collect()
+    /// The concepts of any type that a name matches, in order of precedence. A later step is tried
+    /// only where the earlier ones find nothing.
+    pub fn lookup(&self, name: &str) -> Vec<Match<'_>> {
+        let at_stage = |stage| -> Vec<_> {
+            self.stack
+                .lexicons()
+                .flat_map(|l| search(&self.stack, l, name, stage))
+                .filter(Match::is_sure)
+                .collect()
+        };
+        STAGES.into_iter().map(at_stage).find(|matches| !matches.is_empty()).unwrap_or_default()
+    }
+
+    /// Links the document's mentions anew.
+    pub fn link(&self, document: &mut Document) {
+        self.run(document, false);
     }
 
     /// Links the document's mentions, and merges in the names that stand in its text.
     pub fn annotate(&self, document: &mut Document) {
-        for mention in &mut document.mentions {
-            mention.concept = self.link(mention).map(str::to_owned);
+        self.run(document, self.stack.layers.iter().any(|layer| layer.finds.contains(&true)));
+    }
+
+    fn run(&self, document: &mut Document, finds_names: bool) {
+        let (words, text) = (split_words(&document.text), &IndexedText::new(&document.text));
+        let (sentences, tokens) =
+            (split_sentences(&words, &document.sections), &Tokens::new(&words));
+        let defined = &Abbreviations::defined_in(&words, &sentences, text);
+        let (stack, genera) = (&self.stack, &Genera::new(tokens, &document.text));
+
+        let implied = Abbreviations::implied_by(&document.mentions, &words, text);
+        let linking = Linking { stack, types: &self.types, text, defined, implied, genera };
+        let linked = linking.link(std::mem::take(&mut document.mentions));
+
+        let all_matches = self.all_matches;
+        let tagger = Tagger { stack, all_matches, text, tokens, abbreviations: defined, genera };
+        let (mut found, mut rest) = (Vec::new(), &tokens.list[..]);
+        for sentence in sentences.iter().filter(|_| finds_names) {
+            let end = words[sentence.end - 1].span.end;
+            let (own, later) = rest.split_at(rest.partition_point(|token| token.span.end <= end));
+            tagger.find(own, &mut found);
+            rest = later;
         }
-        if self.found_types().is_empty() {
-            return;
-        }
-        let found = self.find(document);
-        merge(&mut document.mentions, found);
+
+        let certain = ties::certain(linked.iter().chain(&found));
+        let mut mentions =
+            linked.into_iter().map(|named| ties::settle(named, &certain).0).collect();
+        let found = found.into_iter().map(|named| {
+            let (mut mention, concept) = ties::settle(named, &certain);
+            concept.inspect(|concept| concept.kind.clone_into(&mut mention.kind));
+            mention
+        });
+        merge(&mut mentions, found.collect());
+        document.mentions = mentions;
         document.sort_mentions();
     }
-
-    /// A lexicon that has the mention's type offers only that type. One that lacks it offers any,
-    /// so that an adverse reaction links to a disease.
-    fn link(&self, mention: &Mention) -> Option<&str> {
-        self.lexicons().find_map(|lexicon| {
-            let has_type = lexicon.types().contains(&mention.kind);
-            let concepts = lexicon.lookup(&mention.text).into_iter();
-            concepts.filter(|concept| !has_type || concept.kind == mention.kind).find_map(|c| c.id)
-        })
-    }
-
-    /// The leftmost longest names within each sentence, in order.
-    fn find(&self, document: &Document) -> Vec<Mention> {
-        let (words, text) = (split_words(&document.text), IndexedText::new(&document.text));
-        let mut found = Vec::new();
-        for sentence in split_sentences(&words, &document.sections) {
-            let tokens = tokens(&words[sentence]);
-            let mut rest = &tokens[..];
-            while let Some(first) = rest.first() {
-                let matches = self.layers.iter().filter(|_| !first.is_glued).filter_map(
-                    |(lexicon, finding)| longest_match(lexicon, rest, |c| finding.wants(c.kind)),
-                );
-                let Some((length, concept)) = matches.max_by_key(|&(length, _)| length) else {
-                    rest = &rest[1..];
-                    continue;
-                };
-                let span = Span::new(first.span.start, rest[length - 1].span.end);
-                let mut mention = Mention::new(concept.kind, vec![close(span, &text)], &text);
-                mention.concept = concept.id.map(str::to_owned);
-                found.push(mention);
-                rest = &rest[length..];
-            }
-        }
-        found
-    }
-}
-
-/// Takes in the bracket that ends a name such as `poly(A)`, since keys drop it.
-fn close(span: Span, text: &IndexedText) -> Span {
-    let inside = text.slice(span);
-    let is_open = inside.matches('(').count() > inside.matches(')').count();
-    let is_closed_next = text.slice(Span::new(span.end, span.end + 1)) == ")";
-    Span::new(span.start, span.end + usize::from(is_open && is_closed_next))
-}
-
-/// A found name is dropped where it overlaps a recognised mention of its type or concept. An
-/// unlinked recognised mention gives way to a concept of another type on the very same words.
-fn merge(recognised: &mut Vec<Mention>, found: Vec<Mention>) {
-    let mut is_kept = vec![true; found.len()];
-    recognised.retain(|mention| {
-        let mut gives_way = false;
-        for &span in &mention.spans {
-            let first = found.partition_point(|name| name.extent().end <= span.start);
-            let overlapping = found[first..].iter().take_while(|name| name.extent().overlaps(span));
-            for (name, is_kept) in overlapping.zip(&mut is_kept[first..]) {
-                let is_linked = name.concept.is_some();
-                if name.kind == mention.kind || (is_linked && name.concept == mention.concept) {
-                    *is_kept = false;
-                }
-                gives_way |= *is_kept
-                    && is_linked
-                    && mention.concept.is_none()
-                    && name.spans == mention.spans;
-            }
-        }
-        !gives_way
-    });
-    recognised
-        .extend(found.into_iter().zip(is_kept).filter_map(|(name, kept)| kept.then_some(name)));
 }

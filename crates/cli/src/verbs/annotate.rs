@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 use focalis::{Document, Pipeline, Precision, Sentences};
 
+use crate::choice::Choice;
 use crate::input::Reading;
 use crate::output::Destination;
-use crate::stages::{Hardware, Lexicons, Ranking, Types};
+use crate::stages::{Hardware, Lexicons, Linking, Ranking};
 use crate::{Failure, Result, stream};
 
 #[derive(Args)]
@@ -37,10 +38,15 @@ pub struct Annotate {
     hardware: Hardware,
     #[command(flatten)]
     lexicons: Lexicons,
+    /// Find every name of the lexicons, also inside or across another [default: the longest]
+    #[arg(long)]
+    all_matches: bool,
+    #[command(flatten)]
+    linking: Linking,
     #[command(flatten)]
     ranking: Ranking,
     #[command(flatten)]
-    types: Types,
+    choice: Choice,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -61,22 +67,24 @@ impl Annotate {
         if let Some(vectors) = &self.vectors {
             builder = builder.vectors(vectors);
         }
-        let pipeline = builder
+        let pipeline = self
+            .linking
+            .apply(builder)
+            .all_matches(self.all_matches)
             .explain(self.explain)
             .focus_model(&self.ranking.focus_model)
             .build()
             .map_err(Failure::library)?;
         self.check_types(&pipeline)?;
-        stream::run(records, &self.destination, |documents| {
-            pipeline.annotate(documents.iter_mut().map(|document| &mut **document))?;
-            self.types.filter(documents);
-            Ok(())
+        let filter = self.choice.filter(&pipeline, &self.ranking)?;
+        stream::run(records, &self.destination, &filter, |documents| {
+            pipeline.annotate(documents.iter_mut().map(|document| &mut **document))
         })
     }
 
     fn check_types(&self, pipeline: &Pipeline) -> Result<()> {
         let found = pipeline.types();
-        match self.types.types.iter().find(|kind| !found.contains(&kind.as_str())) {
+        match self.choice.types.types.iter().find(|kind| !found.contains(&kind.as_str())) {
             Some(kind) => Err(Failure::WrongCall(format!(
                 "--types: neither the model nor a lexicon finds {kind:?}; they find {found:?}"
             ))),

@@ -2,9 +2,9 @@
 
 use clap::Args;
 
+use crate::choice::Types;
 use crate::input::Inputs;
 use crate::output::Destination;
-use crate::stages::Types;
 use crate::{Result, stream};
 
 #[derive(Args)]
@@ -19,9 +19,6 @@ pub struct Convert {
 
 impl Convert {
     pub fn run(self) -> Result<()> {
-        stream::run(self.inputs.records()?, &self.destination, |documents| {
-            self.types.filter(documents);
-            Ok(())
-        })
+        stream::run(self.inputs.records()?, &self.destination, &self.types.filter(), |_| Ok(()))
     }
 }

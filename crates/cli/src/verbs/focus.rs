@@ -5,9 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::{Args, Subcommand};
 use focalis::training::{RankerRecipe, train_ranker};
 
+use crate::choice::Choice;
 use crate::input::Inputs;
 use crate::output::Destination;
-use crate::stages::{Lexicons, Ranking, Types};
+use crate::stages::{Lexicons, Ranking};
 use crate::{Failure, Result, messages, stream, training};
 
 #[derive(Subcommand)]
@@ -25,7 +26,7 @@ pub struct Rank {
     #[command(flatten)]
     lexicons: Lexicons,
     #[command(flatten)]
-    types: Types,
+    choice: Choice,
     #[command(flatten)]
     inputs: Inputs,
     #[command(flatten)]
@@ -46,12 +47,12 @@ impl Rank {
         let records = self.inputs.records()?;
         let builder = self.lexicons.builder().focus_model(&self.ranking.focus_model);
         let pipeline = builder.build().map_err(Failure::library)?;
+        let filter = self.choice.filter(&pipeline, &self.ranking)?;
         let has_entities = AtomicBool::new(false);
-        stream::run(records, &self.destination, |documents| {
+        stream::run(records, &self.destination, &filter, |documents| {
             pipeline.rank(documents.iter_mut().map(|document| &mut **document))?;
             has_entities
                 .fetch_or(documents.iter().any(|d| !d.entities.is_empty()), Ordering::Relaxed);
-            self.types.filter(documents);
             Ok(())
         })?;
         if !has_entities.into_inner() {

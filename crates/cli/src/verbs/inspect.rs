@@ -5,8 +5,8 @@ use focalis::io::ReadError;
 use focalis::{Doubt, Inspection, Record, Shapes};
 use serde_json::json;
 
+use crate::choice::Types;
 use crate::input::Inputs;
-use crate::stages::Types;
 use crate::{Result, output};
 
 #[derive(Args)]
@@ -28,7 +28,7 @@ impl Inspect {
         for record in &mut records {
             match record? {
                 Record::Document(mut document) => {
-                    self.types.filter(&mut [&mut document]);
+                    self.types.filter().apply(&mut document);
                     doubts.extend(inspection.add(&document));
                 }
                 Record::Deletion(_) => deletions += 1,

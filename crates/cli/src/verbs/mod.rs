@@ -6,6 +6,7 @@ mod eval;
 mod focus;
 mod inspect;
 mod lexicon;
+mod link;
 mod train;
 
 use clap::Subcommand;
@@ -16,6 +17,8 @@ use crate::Result;
 pub enum Verb {
     /// Find mentions, link them to concepts, and rank the entities by focus
     Annotate(annotate::Annotate),
+    /// Link the mentions that the input already has to concepts
+    Link(link::Link),
     /// Read and write only, keeping the input's annotations
     Convert(convert::Convert),
     /// Count mentions by type and shape, and list every doubtful annotation
@@ -36,6 +39,7 @@ impl Verb {
     pub fn run(self) -> Result<()> {
         match self {
             Self::Annotate(verb) => verb.run(),
+            Self::Link(verb) => verb.run(),
             Self::Convert(verb) => verb.run(),
             Self::Inspect(verb) => verb.run(),
             Self::Train(verb) => verb.run(),

@@ -119,7 +119,10 @@ fn lexicons_replace_combine_and_compile() {
         assert_eq!(column(document, "mentions", "concept"), expected, "{options}");
     }
     let found = desk.run("lexicon lookup CISPLATIN --lexicon default --lexicon mine.csv").out;
-    assert_eq!(found, "MY:1\tcisplatin\tChemical\nMESH:D002945\tCisplatin\tChemical\n");
+    assert_eq!(
+        found,
+        "MY:1\tcisplatin\tChemical\tfolded\nMESH:D002945\tCisplatin\tChemical\tfolded\n"
+    );
     desk.run("lexicon build mine.csv -o ./mine.csv").failed(2, "would replace an input");
 }
 

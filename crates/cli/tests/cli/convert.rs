@@ -37,7 +37,7 @@ fn ids_pick_and_types_are_renamed() {
     assert!(outcome.err.contains("1 of the ids are in no input, such as \"4\""), "{}", outcome.err);
     let [document] = &outcome.lines()[..] else { panic!() };
     assert_eq!(column(document, "mentions", "type"), ["Disease"]);
-    desk.run("convert corpus.txt --map-type Disease").failed(2, "OLD=NEW");
+    desk.run("convert corpus.txt --map-type Disease").failed(2, "A=B");
 }
 
 #[test]

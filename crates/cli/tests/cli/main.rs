@@ -4,6 +4,7 @@ mod annotate;
 mod bad_input;
 mod convert;
 mod eval;
+mod lexicon;
 mod recipes;
 mod stored;
 mod training;

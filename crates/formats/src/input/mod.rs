@@ -7,6 +7,7 @@ mod detect;
 mod file;
 mod lines;
 mod options;
+mod raw;
 mod reader;
 mod source;
 
@@ -15,6 +16,7 @@ use focalis_doc::Record;
 use crate::error::Fault;
 pub(crate) use lines::Lines;
 pub use options::ReadOptions;
+pub use raw::{RawFile, XmlLayout};
 pub use reader::Reader;
 pub(crate) use source::Source;
 

@@ -7,13 +7,13 @@ pub(crate) enum Node {
     Text(String),
 }
 
-/// Names are without their namespace prefix.
-pub(crate) struct Element {
-    pub name: String,
+/// An XML element. Names are without their namespace prefix.
+pub struct Element {
+    pub(crate) name: String,
     /// Where its start tag ends.
-    pub line: usize,
-    pub attributes: Vec<(String, String)>,
-    pub children: Vec<Node>,
+    pub(crate) line: usize,
+    pub(crate) attributes: Vec<(String, String)>,
+    pub(crate) children: Vec<Node>,
 }
 
 impl Element {
@@ -24,11 +24,12 @@ impl Element {
         }
     }
 
+    /// The value of an attribute.
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
-    pub fn elements(&self) -> impl Iterator<Item = &Element> {
+    pub(crate) fn elements(&self) -> impl Iterator<Item = &Element> {
         self.children.iter().filter_map(|child| match child {
             Node::Element(element) => Some(element),
             Node::Text(_) => None,
@@ -46,7 +47,7 @@ impl Element {
         })
     }
 
-    pub fn first(&self, path: &str) -> Option<&Element> {
+    pub(crate) fn first(&self, path: &str) -> Option<&Element> {
         self.all(path).first().copied()
     }
 

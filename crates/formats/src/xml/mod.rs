@@ -8,11 +8,12 @@ mod parser;
 use focalis_doc::Record;
 
 use crate::error::Fault;
-pub(crate) use element::{Element, Node};
+pub use element::Element;
+pub(crate) use element::Node;
 pub(crate) use inline::Line;
 pub(crate) use parser::XmlParser;
 
-type Names = &'static [&'static str];
+pub(crate) type Names = &'static [&'static str];
 type Converter = fn(&Element, &mut Vec<Fault>) -> Result<Vec<Record>, Fault>;
 
 /// How a format lays out its records.

@@ -21,9 +21,9 @@ fn every_concept_is_found_by_name_and_by_id() {
     for number in 0..300 {
         let (id, name) = (format!("X:{}", number * 7 % 300), format!("term {number}"));
         assert_eq!(ids(&lexicon, &name), [&id]);
-        assert_eq!(lexicon.concept(&id).unwrap().name, name);
+        assert_eq!(lexicon.name_of(&id), Some(&*name));
     }
-    assert!(["", "A", "X:300", "Z"].iter().all(|id| lexicon.concept(id).is_none()));
+    assert!(["", "A", "X:300", "Z"].iter().all(|id| lexicon.name_of(id).is_none()));
 }
 
 #[test]

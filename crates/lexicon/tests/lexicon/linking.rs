@@ -1,111 +1,110 @@
-use focalis_doc::{Document, IndexedText, Mention, Span};
-use focalis_lexicon::{Finding, Linker};
-use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
+use focalis_lexicon::{Linker, Step};
 
-use crate::lexicon;
+use crate::{document, lexicon, linker_of, shown};
 
 const ROWS: &[&str] = &[
-    "D:1;renal failure;Disease",
-    "D:2;ALL;Disease",
-    "D:3;failure renal;Disease",
-    "D:4;diabetes, type 2;Disease;diabetes",
-    "C:1;TNF-alpha;Chemical",
-    "C:2;poly(A);Chemical",
-    "C:3;tobacco;Chemical",
+    "D:1;Renal Failure;Disease",
+    "D:2;pulmonary hypertension;Disease",
+    "D:3;spinocerebellar ataxia type 2;Disease",
+    "D:4;thrombocytopenia;Disease;gout",
+    "D:5;multiple sclerosis;Disease;MS",
+    "D:6;mitral stenosis;Disease",
+    "D:7;hepatitis;Disease",
+    "D:8;drug-induced hepatitis;Disease",
+    "D:9;ischemia;Disease;cancer of the liver",
+    "C:1;Alcohols;Chemical",
+    "C:2;ethanol;Chemical;;alcohol",
+    "C:3;2-chloro-4-nitrophenol;Chemical",
+    "C:4;tobacco;Chemical;non-steroidal drug",
     "O:1;tobacco;Organism",
-    "O:2;cat;Organism",
-    "O:3;Escherichia coli;Organism;E coli",
-    "O:4;HIV;Organism",
+    "O:2;Staphylococcus aureus;Organism",
 ];
 
-fn linker(layers: &[(&[&str], Finding)]) -> Linker {
-    let mut linker = Linker::default();
-    layers.iter().for_each(|(rows, finding)| linker.push(lexicon(rows), finding.clone()));
-    linker
-}
-
-/// Annotates ASCII `text` in which a recogniser has marked the given fragments, joined by `…`.
-fn annotate(linker: &Linker, text: &str, recognised: &[(&str, &str)]) -> Vec<String> {
-    let mut document = Document::new("", text);
-    for (kind, fragments) in recognised {
-        let span = |part: &str| text.find(part).map(|at| Span::new(at, at + part.len())).unwrap();
-        let spans = fragments.split('…').map(span).collect();
-        document.mentions.push(Mention::new(*kind, spans, &IndexedText::new(text)));
-    }
-    linker.annotate(&mut document);
-    let show = |m: &Mention| format!("{}={}", m.text, m.concept.as_deref().unwrap_or(&m.kind));
-    document.mentions.iter().map(show).collect()
+fn link(linker: &Linker, text: &str, mentions: &[(&str, &str)]) -> String {
+    let mut document = document(text, mentions);
+    linker.link(&mut document);
+    shown(&document)
 }
 
 #[test]
-fn names_are_found_whole_and_within_their_clause() {
-    let linker = linker(&[(ROWS, Finding::All)]);
-    for (text, expected) in [
-        ("𝛂 RÉNAL  failure, tnf-α", &["RÉNAL  failure=D:1", "tnf-α=C:1"][..]),
-        ("heart failure, renal colic", &[]),
-        ("It was renal. Failure followed.", &[]),
-        ("diabetes, type 2 and diabetes type 1", &["diabetes, type 2=D:4", "diabetes=D:4"]),
-        ("All had ALL; a CAT scan of a Cat", &["ALL=D:2", "Cat=O:2"]),
-        ("E. coli in HIV-infected HIV2 2cat cats", &["E. coli=O:3", "HIV=O:4"]),
-        ("a poly(A) tail (tobacco)", &["poly(A)=C:2", "tobacco=C:3"]),
+fn each_step_matches_what_the_one_before_cannot() {
+    let linker = linker_of(lexicon(ROWS));
+    for (name, id, step) in [
+        ("Renal Failure", "D:1", Step::Exact),
+        ("renal-failures", "D:1", Step::Folded),
+        ("nonsteroidal drugs", "C:4", Step::Folded),
+        ("GOUT", "D:4", Step::Folded),
+        ("alcohols", "C:1", Step::Folded),
+        ("Alcohol", "C:2", Step::Folded),
+        ("failure, renal", "D:1", Step::WordOrder),
+        ("liver cancer", "D:9", Step::WordOrder),
+        ("thrombocytopenic", "D:4", Step::Approximate),
+        ("hypertention, pulmonary", "D:2", Step::Approximate),
     ] {
-        assert_eq!(annotate(&linker, text, &[]), expected);
+        let found = linker.lookup(name).first().map(|found| (found.concept.id, found.step));
+        assert_eq!(found, Some((Some(id), step)), "{name}");
+    }
+}
+
+#[test]
+fn a_near_name_with_another_meaning_stays_unlinked() {
+    let linker = linker_of(lexicon(ROWS));
+    for name in [
+        "pulmonary hypotension",
+        "spinocerebellar ataxia type 3",
+        "no pulmonary hypertension",
+        "4-chloro-2-nitrophenol",
+        "methanol",
+        "failure",
+        "ms",
+        "",
+    ] {
+        assert_eq!(linker.lookup(name), [], "{name}");
     }
 }
 
 #[test]
 fn a_mention_links_by_its_joined_text_and_its_type() {
-    let linker = linker(&[(ROWS, Finding::Only(Vec::new()))]);
-    let link = |kind, fragments| {
-        annotate(&linker, "renal and hepatic failure, tobacco", &[(kind, fragments)])
-    };
-    assert_eq!(link("Disease", "renal…failure"), ["renal failure=D:1"]);
-    assert_eq!(link("Organism", "tobacco"), ["tobacco=O:1"]);
-    assert_eq!(link("Disease", "tobacco"), ["tobacco=Disease"]);
-    assert_eq!(link("AdverseReaction", "renal…failure"), ["renal failure=D:1"]);
-}
-
-#[test]
-fn found_names_merge_with_recognised_mentions() {
-    let linker = linker(&[(ROWS, Finding::All)]);
-    for (text, recognised, expected) in [
-        ("HIV infection", ("Disease", "HIV infection"), &["HIV=O:4", "HIV infection=Disease"][..]),
-        (
-            "acute renal failure",
-            ("Disease", "acute renal failure"),
-            &["acute renal failure=Disease"],
-        ),
-        ("HIV", ("Disease", "HIV"), &["HIV=O:4"]),
-        ("renal failure", ("AdverseReaction", "renal failure"), &["renal failure=D:1"]),
+    let mut linker = linker_of(lexicon(ROWS));
+    let text = "renal and hepatic failure, tobacco";
+    for (mention, expected) in [
+        (("Disease", "renal…failure"), "renal failure=D:1"),
+        (("AdverseReaction", "renal…failure"), "renal failure=D:1"),
+        (("Species", "tobacco"), "tobacco=O:1"),
+        (("Disease", "tobacco"), "tobacco=Disease"),
+        (("Crop", "tobacco"), "tobacco=Crop"),
     ] {
-        assert_eq!(annotate(&linker, text, &[recognised]), expected);
+        assert_eq!(link(&linker, text, &[mention]), expected);
     }
+    let pair = |from: &str, to: &str| (from.to_owned(), to.to_owned());
+    linker.map_types(vec![pair("Crop", "Organism"), pair("Disease", "none")]).unwrap();
+    let mentions = [("Disease", "renal…failure"), ("Crop", "tobacco")];
+    assert_eq!(link(&linker, text, &mentions), "renal failure=Disease | tobacco=O:1");
+    assert!(linker.map_types(vec![pair("Crop", "Plant")]).unwrap_err().contains("\"Plant\""));
 }
 
 #[test]
-fn the_last_lexicon_wins() {
-    let mine = ["M:1;kidney failure;Disease;renal failure", "M:2;cat;Organism"];
-    let linker = linker(&[(ROWS, Finding::All), (&mine, Finding::All)]);
-    let found = annotate(&linker, "renal failure, cat, HIV", &[("Disease", "renal failure")]);
-    assert_eq!(found, ["renal failure=M:1", "cat=M:2", "HIV=O:4"]);
-    assert_eq!(linker.name_of("M:1"), Some("kidney failure"));
-}
-
-proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
-
-    #[test]
-    fn a_name_is_found_at_its_offsets_in_any_text(
-        before in "\\PC{0,20}",
-        name in "[a-zäβЖ肝]{3,6}([ -][a-z0-9é]{1,5}){0,2}",
-        after in "\\PC{0,20}",
-    ) {
-        let linker = linker(&[(&[&format!("X:1;{name}")], Finding::All)]);
-        let mut document = Document::new("", format!("{before} QQQ {name} QQQ {after}"));
-        linker.annotate(&mut document);
-        let start = before.chars().count() + 5;
-        let span = Span::new(start, start + name.chars().count());
-        prop_assert!(document.mentions.iter().any(|found| found.spans == [span] && found.text == name));
+fn the_document_says_what_a_mention_means() {
+    let linker = linker_of(lexicon(ROWS));
+    let (disease, chemical) = (|text| ("Disease", text), |text| ("Chemical", text));
+    for (text, mentions, last) in [
+        ("mitral stenosis (MS)", &[disease("MS")][..], "MS=D:6"),
+        ("metabolic syndrome (MS)", &[disease("MS")], "MS=Disease"),
+        ("MS", &[disease("MS")], "MS=D:5"),
+        ("renal failure, so RF", &[disease("renal failure"), disease("RF")], "RF=D:1"),
+        ("high tension (HT), pulmonary HT", &[disease("pulmonary HT")], "pulmonary HT=Disease"),
+        ("hypertension (HT), pulmonary HT", &[disease("pulmonary HT")], "pulmonary HT=D:2"),
+        ("ethanol (spirit)", &[chemical("ethanol"), chemical("spirit")], "spirit=C:2"),
+        ("ischemic", &[disease("ischemic")], "ischemic=Disease"),
+        ("ischemia, ischemic", &[disease("ischemia"), disease("ischemic")], "ischemic=D:9"),
+        (
+            "ethanol-induced hepatitis",
+            &[chemical("ethanol"), disease("hepatitis")],
+            "hepatitis=D:8",
+        ),
+        ("virus-induced hepatitis", &[disease("hepatitis")], "hepatitis=D:7"),
+        ("Staphylococcus, S. aureus", &[("Organism", "S. aureus")], "S. aureus=O:2"),
+    ] {
+        assert_eq!(link(&linker, text, mentions).rsplit(" | ").next(), Some(last), "{text}");
     }
 }

@@ -1,6 +1,6 @@
 use std::io::Write;
 
-use crate::{ids, lexicon, open};
+use crate::{ids, is_under, lexicon, linker_of, open};
 
 const CLEAN: &str =
     "id\tname\ttype\tsynonyms\nX:1\tSjögren syndrome\tDisease\tsicca|dry eye, primary\n";
@@ -28,7 +28,7 @@ fn a_list_reads_the_same_however_it_was_saved() {
     ];
     for (number, saved) in savings.iter().enumerate() {
         let lexicon = open("terms", saved).unwrap();
-        let concept = lexicon.concept("X:1").unwrap();
+        let concept = lexicon.lookup("sicca")[0].concept;
         assert_eq!((concept.name, concept.kind), ("Sjögren syndrome", "Disease"), "{number}");
         assert_eq!(ids(&lexicon, "Dry eye primary"), ["X:1"], "{number}");
     }
@@ -37,15 +37,27 @@ fn a_list_reads_the_same_however_it_was_saved() {
 #[test]
 fn bare_terms_have_no_id() {
     let lexicon = open("terms.txt", "gout\n\n  1,2-dichloroethane \n").unwrap();
-    let found = lexicon.lookup("1,2 dichloroethane");
-    assert_eq!((found[0].id, found[0].name, found[0].kind), (None, "1,2-dichloroethane", "Term"));
+    let found = lexicon.lookup("1,2 dichloroethane")[0].concept;
+    assert_eq!((found.id, found.name, found.kind), (None, "1,2-dichloroethane", "Term"));
 }
 
 #[test]
 fn a_preferred_name_outranks_a_synonym() {
-    let lexicon = lexicon(&["X:1;pyrexia;Disease;fever", "X:2;fever;Disease", "X:1;heat;Disease"]);
+    let lexicon =
+        linker_of(lexicon(&["X:1;pyrexia;Disease;fever", "X:2;fever;Disease", "X:1;heat"]));
     assert_eq!(ids(&lexicon, "Fever"), ["X:2", "X:1"]);
-    assert_eq!(lexicon.lookup("heat")[0].name, "pyrexia");
+    let heat = lexicon.lookup("heat")[0].concept;
+    assert_eq!((heat.name, heat.kind), ("pyrexia", "Disease"));
+}
+
+#[test]
+fn a_list_can_have_a_hierarchy_and_references() {
+    let rows = "id,name,parents,xrefs\nX:1,gout,X:2|X:9,Y:1\nX:2,arthritis,X:1,Y:2\nX:3,flu";
+    let lexicon = open("terms.csv", rows).unwrap();
+    for ancestor in ["X:1", "X:2", "X:9", "Y:2", "Arthritis"] {
+        assert!(is_under(&lexicon, "X:1", ancestor) && is_under(&lexicon, "Y:1", ancestor));
+        assert!(!is_under(&lexicon, "X:3", ancestor));
+    }
 }
 
 #[test]
@@ -60,7 +72,7 @@ fn faults_name_file_line_and_cause() {
         ("a.csv", "id,name\n1,gout, acute\n", "a.csv, line 2: the row has 3 cells"),
         ("a.csv", "id,name\n1,\"gout\n2,flu\n", "a.csv, line 2: a quoted cell does not end"),
         ("a.txt", "gout\n---\n", "a.txt, line 2: the name \"---\" has no letter or digit"),
-        ("a.obo", "format-version: 1.2\n", "a.obo: it is in an unknown format"),
+        ("a.json", "{\"id\": 1}", "a.json: it is in an unknown format"),
     ] {
         let message = open(name, content).err().unwrap();
         assert!(message.contains(expected), "{message}");

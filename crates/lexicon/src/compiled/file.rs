@@ -5,23 +5,27 @@
 
 use std::ops::Range;
 
+use crc32fast::Hasher;
 use focalis_doc::TEXT_RULES_VERSION;
+use rayon::prelude::*;
 
 pub const MAGIC: &[u8] = b"\x89FOCALEX";
 const FORMAT_VERSION: u32 = 1;
-const PARTS: usize = 5;
+const PARTS: usize = 6;
 const CHECKED_FROM: usize = MAGIC.len() + 3 * 4;
 
 /// Each part of a lexicon, as its bytes or as where they lie.
 pub struct Parts<T> {
-    /// A transducer from each key to the position of its entry in `senses`.
+    /// A transducer from each key to the number of its first sense.
     pub keys: T,
-    /// For each key a count, then that many concept numbers with the likeliest first.
+    /// Eight bytes for each spelling of each key: see [`Sense`](super::Sense).
     pub senses: T,
-    /// Where each concept starts in `concepts`, and where the last one ends.
+    /// Where each node starts in `nodes`, and where the last one ends.
     pub bounds: T,
-    /// Id, name and type with tabs between them, sorted by id.
-    pub concepts: T,
+    /// Sorted by id. Each is a line of id, name and references, then its parents' numbers.
+    pub nodes: T,
+    /// A transducer from each reference to the number of a node that has it.
+    pub references: T,
     /// The distinct types, one a line.
     pub types: T,
 }
@@ -39,14 +43,30 @@ pub fn push_number(list: &mut Vec<u8>, number: usize) -> Result<(), String> {
 }
 
 pub fn assemble(parts: Parts<Vec<u8>>) -> Result<Vec<u8>, String> {
-    let parts: [_; PARTS] = [parts.keys, parts.senses, parts.bounds, parts.concepts, parts.types];
+    let Parts { keys, senses, bounds, nodes, references, types } = parts;
+    let parts: [_; PARTS] = [keys, senses, bounds, nodes, references, types];
     let mut bytes = MAGIC.to_vec();
     bytes.extend([FORMAT_VERSION, TEXT_RULES_VERSION, 0].into_iter().flat_map(u32::to_le_bytes));
     parts.iter().try_for_each(|part| push_number(&mut bytes, part.len()))?;
-    bytes.extend(parts.into_iter().flatten());
-    let checksum = crc32fast::hash(&bytes[CHECKED_FROM..]);
+    bytes.reserve_exact(parts.iter().map(Vec::len).sum());
+    parts.into_iter().for_each(|part| bytes.extend(part));
+    let checksum = checksum(&bytes[CHECKED_FROM..]);
     bytes[CHECKED_FROM - 4..CHECKED_FROM].copy_from_slice(&checksum.to_le_bytes());
     Ok(bytes)
+}
+
+/// It is all the time that opening takes, so it is spread over the cores.
+fn checksum(bytes: &[u8]) -> u32 {
+    let pieces = bytes.par_chunks(16 << 20).map(|piece| {
+        let mut hasher = Hasher::new();
+        hasher.update(piece);
+        hasher
+    });
+    let joined = pieces.reduce(Hasher::new, |mut first, second| {
+        first.combine(&second);
+        first
+    });
+    joined.finalize()
 }
 
 /// Checks versions and checksum, and finds the parts.
@@ -63,7 +83,7 @@ pub fn locate(bytes: &[u8]) -> Result<Parts<Range<usize>>, String> {
             ));
         }
     }
-    if field(2)? != crc32fast::hash(&bytes[CHECKED_FROM..]) as usize {
+    if field(2)? != checksum(&bytes[CHECKED_FROM..]) as usize {
         return Err(damaged());
     }
     let (mut index, mut end) = (3, CHECKED_FROM + 4 * PARTS);
@@ -73,5 +93,12 @@ pub fn locate(bytes: &[u8]) -> Result<Parts<Range<usize>>, String> {
         index += 1;
         if end <= bytes.len() { Ok(start..end) } else { Err(damaged()) }
     };
-    Ok(Parts { keys: next()?, senses: next()?, bounds: next()?, concepts: next()?, types: next()? })
+    Ok(Parts {
+        keys: next()?,
+        senses: next()?,
+        bounds: next()?,
+        nodes: next()?,
+        references: next()?,
+        types: next()?,
+    })
 }
