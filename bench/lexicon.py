@@ -39,9 +39,7 @@ def measure_large(folder: Path, names: list[str], count: int) -> None:
     seconds = timed(lambda: print(focalis("lexicon", "build", source, "-o", compiled), end=""))()
     # This is the first child process, so the peak is its own.
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024
-    print(
-        f"built in {seconds:.0f} s and {peak} MB; the file has {compiled.stat().st_size >> 20} MB"
-    )
+    print(f"built in {seconds:.0f} s and {peak} MB; the file is {compiled.stat().st_size >> 20} MB")
     look_up = timed(lambda: focalis("lexicon", "lookup", "fever", "--lexicon", compiled))
     median = statistics.median(look_up() for _ in range(11))
     print(f"starting, opening it and looking a name up: {1000 * median:.0f} ms")
@@ -61,10 +59,9 @@ def compare_tagging(folder: Path, term_list: Path, names: list[str], texts: list
 
     command = ["annotate", file, "--model", "none", "--lexicon", compiled, "-o", folder / "o.jsonl"]
     ours = {f"{n} thread(s)": timed(partial(focalis, *command, "--threads", n)) for n in (1, 2)}
+    words = sum(len(text.split()) for text in texts)
     times = in_turn({"spaCy": timed(peer), **ours}, rounds=5)
-    print(
-        f"{len(texts)} texts, {sum(len(text.split()) for text in texts)} words, {len(names)} names"
-    )
+    print(f"{len(texts)} texts, {words} words, {len(names)} names")
     for name in ours:
         print_ratio(f"tagging and ranking on {name}", times[name], times["spaCy"])
 

@@ -27,7 +27,7 @@ PLAIN_NAME = re.compile(
 )
 # MeSH heads many drugs by their salt, which papers leave out.
 SALT = re.compile(
-    r"(\w{7,}) (Hydrochloride|Fumarate|Tartrate|Mesylate|Maleate|Succinate|Bromide|Besylate|Citrate)"
+    r"(\w{7,}) (Hydrochloride|Fumarate|Tartrate|[MB]esylate|Maleate|Succinate|Bromide|Citrate)"
 )
 GENE_PRODUCT = re.compile(r"\b(protein|peptide|antigen|receptor|RNA|microRNA|\w+ase)\b")
 

@@ -14,8 +14,12 @@ const CONNECTIVES: &[&str] = &[
     "that", "the", "to", "was", "were", "with", ",", "(",
 ];
 
+#[inline]
 fn line_breaks_before(word: &Word) -> usize {
-    let space = word.space_before;
+    if matches!(word.space_before, "" | " ") { 0 } else { line_breaks(word.space_before) }
+}
+
+fn line_breaks(space: &str) -> usize {
     let weight = |character| match character {
         '\n' | '\r' | '\u{85}' | '\u{2028}' => 1,
         '\u{c}' | '\u{2029}' => 2,
@@ -29,7 +33,8 @@ fn width(line: &[Word]) -> usize {
 }
 
 fn is_table_row(line: &[Word]) -> bool {
-    let is_column_gap = |space: &str| space.contains('\t') || space.chars().count() >= 3;
+    let is_column_gap =
+        |space: &str| space != " " && (space.contains('\t') || space.chars().count() >= 3);
     line[0].text == "|" || line[1..].iter().any(|word| is_column_gap(word.space_before))
 }
 

@@ -27,8 +27,9 @@ impl Word<'_> {
     }
 }
 
+#[inline]
 fn continues(first: char, next: char) -> bool {
-    if is_combining_mark(next) {
+    if !next.is_ascii() && is_combining_mark(next) {
         true
     } else if first.is_alphabetic() {
         next.is_alphabetic()
@@ -41,24 +42,28 @@ fn continues(first: char, next: char) -> bool {
 
 /// Splits `text` into words. Every character but white space lands in exactly one.
 pub fn split_words(text: &str) -> Vec<Word<'_>> {
-    let mut words = Vec::new();
-    let mut characters = text.char_indices().enumerate().peekable();
-    let mut previous_end = 0;
-    while let Some((start, (first_byte, first))) = characters.next() {
+    let mut words = Vec::with_capacity(text.len() / 5);
+    let (mut byte, mut offset, mut previous_end) = (0, 0, 0);
+    while let Some(first) = text[byte..].chars().next() {
+        let (first_byte, start) = (byte, offset);
+        (byte, offset) = (byte + first.len_utf8(), offset + 1);
         if first.is_whitespace() {
             continue;
         }
-        let mut end = start + 1;
-        while characters.next_if(|&(_, (_, next))| continues(first, next)).is_some() {
-            end += 1;
+        if first.is_ascii_alphabetic() {
+            // A shortcut for most of any text.
+            let letters = text[byte..].bytes().take_while(u8::is_ascii_alphabetic).count();
+            (byte, offset) = (byte + letters, offset + letters);
         }
-        let end_byte = characters.peek().map_or(text.len(), |&(_, (byte, _))| byte);
+        for next in text[byte..].chars().take_while(|&next| continues(first, next)) {
+            (byte, offset) = (byte + next.len_utf8(), offset + 1);
+        }
         words.push(Word {
-            text: &text[first_byte..end_byte],
+            text: &text[first_byte..byte],
             space_before: &text[previous_end..first_byte],
-            span: Span::new(start, end),
+            span: Span::new(start, offset),
         });
-        previous_end = end_byte;
+        previous_end = byte;
     }
     words
 }

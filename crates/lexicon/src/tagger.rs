@@ -75,11 +75,14 @@ impl<'a> Tagger<'a, '_> {
                 self.walk_from_genus(layer, tokens, &mut starts);
             }
             let first = &tokens[0];
-            if let Some(symbol) = first.symbol() {
+            if let Some(symbol) = first.symbol().filter(|symbol| layer.lexicon.may_open(symbol)) {
                 let position = layer.lexicon.root().along(symbol).and_then(Walk::position);
                 self.accept(layer, tokens, 1, position, &mut starts);
             }
-            self.walk(layer, self.tokens.folded(first), tokens, &mut starts);
+            let may_close_up = tokens[1..].iter().take(2).any(|token| token.joint == Joint::Hyphen);
+            if may_close_up || layer.lexicon.may_open(self.tokens.onward(first)) {
+                self.walk(layer, self.tokens.folded(first), tokens, &mut starts);
+            }
         }
         starts.sort_by_key(|start| start.length);
         starts.dedup_by_key(|start| start.length);
@@ -190,7 +193,7 @@ fn can_stand_alone(token: &Token, is_shouted: bool) -> bool {
     let word = token.written;
     let is_symbol = !is_shouted && word.len() > 1 && !word.contains(char::is_lowercase);
     let is_function_word =
-        || FUNCTION_WORDS.split(' ').any(|other| other.eq_ignore_ascii_case(word));
+        || FUNCTION_WORDS.split_ascii_whitespace().any(|other| other.eq_ignore_ascii_case(word));
     is_symbol || word.len() > 5 || !is_function_word()
 }
 

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use super::Summary;
 use super::select::descendants;
 use super::terms::{KindId, Name, NodeId, Role, Terms, pairs_of};
-use crate::compiled::Sense;
 use crate::compiled::file::{self, Parts, push_number};
+use crate::compiled::{Sense, openings};
 use crate::keys::{Joint, Tokens, spelling};
 
 type Result<T> = std::result::Result<T, String>;
@@ -75,6 +75,7 @@ pub fn compile(mut terms: Terms, titles: &[Box<str>]) -> Result<(Vec<u8>, Summar
         sense.node = numbers[sense.node as usize].unwrap_or_default();
         sense.kind = kinds.partition_point(|&kind| kind < sense.kind) as KindId;
     }
+    let openings = openings::build(entries.iter().map(|entry| &*entry.key));
     let (keys, senses) = lay_out_keys(entries)?;
     let summary = Summary { concepts, names: senses.len() / 8, ..Summary::default() };
 
@@ -96,7 +97,15 @@ pub fn compile(mut terms: Terms, titles: &[Box<str>]) -> Result<(Vec<u8>, Summar
     let references = fst::Map::from_iter(references).map_err(|cause| cause.to_string())?;
     let types: Vec<_> = kinds.iter().map(|&kind| &*terms.kinds[usize::from(kind)]).collect();
     let (references, types) = (references.into_fst().into_inner(), types.join("\n").into_bytes());
-    let bytes = file::assemble(Parts { keys, senses, bounds, nodes: records, references, types })?;
+    let bytes = file::assemble(Parts {
+        keys,
+        openings,
+        senses,
+        bounds,
+        nodes: records,
+        references,
+        types,
+    })?;
     Ok((bytes, summary))
 }
 

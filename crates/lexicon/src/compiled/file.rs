@@ -11,13 +11,15 @@ use rayon::prelude::*;
 
 pub const MAGIC: &[u8] = b"\x89FOCALEX";
 const FORMAT_VERSION: u32 = 1;
-const PARTS: usize = 6;
+const PARTS: usize = 7;
 const CHECKED_FROM: usize = MAGIC.len() + 3 * 4;
 
 /// Each part of a lexicon, as its bytes or as where they lie.
 pub struct Parts<T> {
     /// A transducer from each key to the number of its first sense.
     pub keys: T,
+    /// See [`openings`](super::openings).
+    pub openings: T,
     /// Eight bytes for each spelling of each key: see [`Sense`](super::Sense).
     pub senses: T,
     /// Where each node starts in `nodes`, and where the last one ends.
@@ -43,8 +45,8 @@ pub fn push_number(list: &mut Vec<u8>, number: usize) -> Result<(), String> {
 }
 
 pub fn assemble(parts: Parts<Vec<u8>>) -> Result<Vec<u8>, String> {
-    let Parts { keys, senses, bounds, nodes, references, types } = parts;
-    let parts: [_; PARTS] = [keys, senses, bounds, nodes, references, types];
+    let Parts { keys, openings, senses, bounds, nodes, references, types } = parts;
+    let parts: [_; PARTS] = [keys, openings, senses, bounds, nodes, references, types];
     let mut bytes = MAGIC.to_vec();
     bytes.extend([FORMAT_VERSION, TEXT_RULES_VERSION, 0].into_iter().flat_map(u32::to_le_bytes));
     parts.iter().try_for_each(|part| push_number(&mut bytes, part.len()))?;
@@ -95,6 +97,7 @@ pub fn locate(bytes: &[u8]) -> Result<Parts<Range<usize>>, String> {
     };
     Ok(Parts {
         keys: next()?,
+        openings: next()?,
         senses: next()?,
         bounds: next()?,
         nodes: next()?,

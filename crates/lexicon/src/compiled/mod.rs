@@ -1,6 +1,7 @@
 //! An open lexicon.
 
 pub(crate) mod file;
+pub(crate) mod openings;
 mod sense;
 mod walk;
 
@@ -19,6 +20,7 @@ pub(crate) use walk::Walk;
 /// A compiled terminology. It is read in place, so opening it parses nothing.
 pub struct Lexicon {
     keys: fst::Map<Part>,
+    openings: Part,
     senses: Part,
     bounds: Part,
     nodes: Part,
@@ -95,6 +97,7 @@ impl Lexicon {
         let types = part(parts.types);
         Ok(Self {
             keys: map(parts.keys)?,
+            openings: part(parts.openings),
             senses: part(parts.senses),
             bounds: part(parts.bounds),
             nodes: part(parts.nodes),
@@ -106,6 +109,11 @@ impl Lexicon {
     /// The types of its concepts.
     pub(crate) fn types(&self) -> &[String] {
         &self.types
+    }
+
+    /// False only if no key is a run of the phrase's first words.
+    pub(crate) fn may_open(&self, phrase: &str) -> bool {
+        openings::may_open(self.openings.as_ref(), phrase)
     }
 
     pub(crate) fn root(&self) -> Walk<'_> {
@@ -127,10 +135,13 @@ impl Lexicon {
     }
 
     pub(crate) fn with_id(&self, id: &str) -> Option<Node<'_>> {
+        // Every entity's name is found in this way, so it reads no more than the ids.
+        let is_before =
+            |record: &[u8]| record.iter().take_while(|&&b| b != b'\t').lt(id.as_bytes());
         let (mut low, mut high) = (0, (self.bounds.1.len() / 4).saturating_sub(1));
         while low < high {
             let middle = low.midpoint(high);
-            if self.node(middle)?.id < id { low = middle + 1 } else { high = middle }
+            if is_before(self.record(middle)?) { low = middle + 1 } else { high = middle }
         }
         self.node(low).filter(|node| node.id == id && !id.is_empty())
     }
@@ -148,9 +159,13 @@ impl Lexicon {
         (0..).map_while(move |at| Some(self.node(number_at(parents, at)?)?.id))
     }
 
-    fn node(&self, number: usize) -> Option<Node<'_>> {
+    fn record(&self, number: usize) -> Option<&[u8]> {
         let bound = |index| number_at(self.bounds.as_ref(), index);
-        let record = self.nodes.as_ref().get(bound(number)?..bound(number + 1)?)?;
+        self.nodes.as_ref().get(bound(number)?..bound(number + 1)?)
+    }
+
+    fn node(&self, number: usize) -> Option<Node<'_>> {
+        let record = self.record(number)?;
         let end = record.iter().position(|&byte| byte == b'\n')?;
         let mut fields = str::from_utf8(&record[..end]).ok()?.splitn(3, '\t');
         let (id, name) = (fields.next()?, fields.next()?);

@@ -45,17 +45,21 @@ pub fn normalise(text: &mut String, start: usize) {
         return;
     }
     if text.ends_with(['s', 'e', 'i', 'a']) {
+        let word = &text.as_bytes()[start..];
         let fits = |(shortest, ending, _): &&(usize, &str, &str)| {
-            length >= *shortest && text[start..].ends_with(ending)
+            // Byte by byte, since nearly all fail at the first or the second.
+            length >= *shortest.max(&ending.len())
+                && ending.bytes().rev().zip(word.iter().rev()).all(|(own, &other)| own == other)
         };
         if let Some((_, ending, replacement)) = ENDINGS.iter().find(fits) {
             text.truncate(text.len() - ending.len());
             text.push_str(replacement);
         }
     }
-    // Few words have one of these pairs, and this runs on every word of a text.
-    let is_suspect = |pair: &[u8]| matches!(pair, b"ae" | b"oe" | b"lp" | b"ou" | b"sa");
-    if length > 4 && text.as_bytes()[start..].windows(2).any(is_suspect) {
+    // Few words have one of these, and this runs on every word of a text.
+    let is_suspect =
+        |three: &[u8]| matches!(three, [b'a' | b'o', b'e', _] | b"lph" | b"our" | b"isa");
+    if length > 4 && text.as_bytes()[start..].windows(3).any(is_suspect) {
         for (british, american) in BRITISH {
             // A final "ae" is Latin: S. pneumoniae is no pneumonia.
             let is_final = |text: &str, at| british.len() == 2 && start + at + 2 == text.len();

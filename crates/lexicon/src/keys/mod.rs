@@ -66,7 +66,7 @@ impl<'a> Tokens<'a> {
         let (mut has_stop, mut has_space, mut is_broken, mut previous) = (false, false, false, "");
         for word in words {
             has_space |= !word.space_before.is_empty();
-            is_broken |= word.space_before.contains('\t');
+            is_broken |= word.space_before.bytes().any(|byte| byte == b'\t');
             let is_possessive =
                 matches!((previous, word.text), ("'" | "’", "s" | "S")) && !has_space;
             previous = word.text;
@@ -98,6 +98,11 @@ impl<'a> Tokens<'a> {
 
     pub fn folded(&self, token: &Token) -> &str {
         &self.folded[token.folded.clone()]
+    }
+
+    /// This token and all after it, folded.
+    pub fn onward(&self, token: &Token) -> &str {
+        &self.folded[token.folded.start..]
     }
 
     /// All of them, folded.
