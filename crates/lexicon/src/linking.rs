@@ -33,9 +33,10 @@ pub struct Linking<'a, 'd> {
 
 impl<'a> Linking<'a, '_> {
     pub fn link(&self, mentions: Vec<Mention>) -> Vec<Named<'a>> {
-        let mut by_end: HashMap<usize, Vec<String>> = HashMap::new();
+        let mut by_end: HashMap<usize, Vec<(usize, String)>> = HashMap::new();
         for mention in &mentions {
-            by_end.entry(mention.extent().end).or_default().push(mention.text.clone());
+            let Span { start, end } = mention.extent();
+            by_end.entry(end).or_default().push((start, mention.text.clone()));
         }
         let (induced, mut known) = (self.induced(&mentions), HashMap::new());
         let link = |mut mention: Mention| {
@@ -45,10 +46,13 @@ impl<'a> Linking<'a, '_> {
                 (length == tokens.list.len()).then_some(long)
             };
             let (defined, implied) = (long_form(self.defined), long_form(&self.implied));
-            // A mention knows better than the letters where the long form begins.
+            // The letters can mislead as to where the long form begins, so mentions count too.
             let spelled_out = defined.map(|long| {
-                let mentioned = by_end.get(&long.end).into_iter().flatten().map(String::as_str);
-                mentioned.chain([self.text.slice(long)]).collect()
+                let mentioned = by_end.get(&long.end).into_iter().flatten();
+                let mut names: Vec<_> = mentioned.map(|(start, name)| (*start, &**name)).collect();
+                names.push((long.start, self.text.slice(long)));
+                names.sort_by_key(|&(start, _)| start);
+                names.into_iter().map(|(_, name)| name).collect()
             });
             let is_distinct = defined.is_none() || mention.text.len() >= SHORTEST_DISTINCT;
             let itself = is_distinct.then(|| vec![&*mention.text]);

@@ -27,6 +27,17 @@ fn assert_same(found: &Value, expected: &Value, tolerance: f64) {
 }
 
 #[test]
+fn version_1_of_the_papers_encoder_and_of_a_tagger_opens() {
+    for model in ["words", "tagger"] {
+        let at = format!("fixtures/stored-1/{model}");
+        let expected = Desk::new().run(&format!("convert @{at}.jsonl")).lines();
+        let stages = format!("--model @{at} --lexicon none --focus-model none --precision f32");
+        let found = Desk::new().run(&format!("annotate @{at}.jsonl {stages}")).lines();
+        assert_same(&found.into(), &expected.into(), 2e-3);
+    }
+}
+
+#[test]
 fn version_1_opens_and_gives_the_same_results() {
     let (desk, at) = (Desk::new(), "@fixtures/stored-1");
     let stored =

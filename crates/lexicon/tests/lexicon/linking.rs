@@ -90,6 +90,7 @@ fn the_document_says_what_a_mention_means() {
     for (text, mentions, last) in [
         ("mitral stenosis (MS)", &[disease("MS")][..], "MS=D:6"),
         ("metabolic syndrome (MS)", &[disease("MS")], "MS=Disease"),
+        ("drug-induced hepatitis (DIH)", &[disease("hepatitis"), disease("DIH")], "DIH=D:8"),
         ("MS", &[disease("MS")], "MS=D:5"),
         ("renal failure, so RF", &[disease("renal failure"), disease("RF")], "RF=D:1"),
         ("high tension (HT), pulmonary HT", &[disease("pulmonary HT")], "pulmonary HT=Disease"),
