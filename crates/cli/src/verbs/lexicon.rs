@@ -11,7 +11,7 @@ use crate::{Failure, Result, messages, output};
 #[derive(Subcommand)]
 pub enum Lexicon {
     /// Compile terminologies into one file that opens at once
-    Build(Build),
+    Build(Box<Build>),
     /// Show the concepts that a name matches, and by which step
     Lookup(Lookup),
 }
