@@ -14,6 +14,6 @@ pub struct Error(#[from] ReadError);
 
 impl Error {
     pub(crate) fn new(path: &Path, cause: impl Display) -> Self {
-        Self(RawFile::fault(&path.display().to_string(), None, cause.to_string()))
+        Self(RawFile::fault(&path.display().to_string(), cause.to_string()))
     }
 }

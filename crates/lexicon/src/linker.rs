@@ -88,7 +88,7 @@ impl Linker {
 
     /// Links the document's mentions, and merges in the names that stand in its text.
     pub fn annotate(&self, document: &mut Document) {
-        self.run(document, self.stack.layers.iter().any(|layer| layer.finds.contains(&true)));
+        self.run(document, self.stack.finders().next().is_some());
     }
 
     fn run(&self, document: &mut Document, finds_names: bool) {

@@ -39,6 +39,11 @@ impl Stack {
         self.layers.iter().map(|layer| &layer.lexicon)
     }
 
+    /// The layers that have names to look for in text.
+    pub fn finders(&self) -> impl Iterator<Item = &Layer> {
+        self.layers.iter().filter(|layer| layer.finds.contains(&true))
+    }
+
     /// The concept of a sense of `key`, unless that match is blocked.
     pub fn concept<'a>(
         &self,

@@ -70,7 +70,7 @@ impl<'a> Tagger<'a, '_> {
             let concepts = self.whole_name(long_form);
             starts.push(Start { length, concepts, long_form: Some(long_form.into()) });
         }
-        for layer in self.layers() {
+        for layer in self.stack.finders() {
             if self.genera.is_shortened(tokens) {
                 self.walk_from_genus(layer, tokens, &mut starts);
             }
@@ -87,10 +87,6 @@ impl<'a> Tagger<'a, '_> {
         starts.sort_by_key(|start| start.length);
         starts.dedup_by_key(|start| start.length);
         starts
-    }
-
-    fn layers(&self) -> impl Iterator<Item = &'a Layer> + use<'a> {
-        self.stack.layers.iter().filter(|layer| layer.finds.contains(&true))
     }
 
     fn walk_from_genus(&self, layer: &'a Layer, tokens: &[Token], starts: &mut Vec<Start<'a>>) {
@@ -156,7 +152,7 @@ impl<'a> Tagger<'a, '_> {
     /// The concepts that have all of `written` as a name.
     fn whole_name(&self, written: &str) -> Vec<Concept<'a>> {
         let tokens = Tokens::of(written);
-        let mut by_layer = self.layers().filter_map(|layer| {
+        let mut by_layer = self.stack.finders().filter_map(|layer| {
             let position = layer.lexicon.root().along(tokens.key())?.position()?;
             Some(self.concepts(layer, layer.lexicon.senses(position), tokens.key(), written))
         });

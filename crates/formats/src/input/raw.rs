@@ -66,9 +66,9 @@ impl RawFile {
         Ok(Self { name, head: String::from_utf8_lossy(&head).into(), is_member, source })
     }
 
-    /// A fault of the file, perhaps at one line.
-    pub fn fault(name: &str, line: Option<usize>, cause: impl Into<String>) -> ReadError {
-        Fault { line, ..Fault::new(cause) }.in_input(name)
+    /// A fault of the whole file.
+    pub fn fault(name: &str, cause: impl Into<String>) -> ReadError {
+        Fault::new(cause).in_input(name)
     }
 
     /// Gives each line that is not blank to `take` with its number, and returns the warnings.

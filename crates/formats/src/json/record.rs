@@ -51,10 +51,9 @@ fn record(mut fields: Fields, options: &ReadOptions) -> Result<Record, String> {
         document.relations = relations;
         fields.shift_remove("relations");
     }
-    if let Some(Ok(frames @ [_, ..])) =
-        fields.get("frames").map(Vec::deserialize).as_ref().map(Result::as_deref)
-    {
-        document.frames = frames.to_vec();
+    let frames = fields.get("frames").and_then(|frames| Vec::deserialize(frames).ok());
+    document.frames = frames.unwrap_or_default();
+    if !document.frames.is_empty() {
         fields.shift_remove("frames");
     }
     for (key, value) in fields {

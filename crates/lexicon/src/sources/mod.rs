@@ -84,10 +84,10 @@ impl Sources {
                     passed_over.push(file_name(&file.name));
                     return Ok(());
                 }
-                format => format.map_err(|cause| RawFile::fault(&file.name, None, cause))?,
+                format => format.map_err(|cause| RawFile::fault(&file.name, cause))?,
             };
             if !format.companions().is_empty() && file.head.trim().is_empty() {
-                return Err(RawFile::fault(&file.name, None, "it is empty"));
+                return Err(RawFile::fault(&file.name, "it is empty"));
             }
             self.read.push((file.name.clone().into(), format));
             let warnings = match format {

@@ -87,7 +87,7 @@ pub fn read(file: RawFile, scopes: &[Scope], terms: &mut Terms) -> Read {
         }
         clause => ontology.take(clause),
     })?;
-    let fault = |cause| RawFile::fault(&name, None, cause);
+    let fault = |cause| RawFile::fault(&name, cause);
     ontology.close(scopes, terms).map_err(fault)?;
     let Ontology { terms: count, obsolete, other_synonyms, .. } = ontology;
     if count == 0 {

@@ -39,7 +39,7 @@ pub fn read(file: RawFile, terms: &mut Terms) -> Read {
         }
     })?;
     match terms.names.len() == known {
-        true => Err(RawFile::fault(&name, None, format!("it has no terms; {EXPECTED}"))),
+        true => Err(RawFile::fault(&name, format!("it has no terms; {EXPECTED}"))),
         false => Ok(warnings),
     }
 }

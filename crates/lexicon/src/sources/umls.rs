@@ -65,7 +65,7 @@ impl Table {
         })?;
         if left_out > 0 {
             let cause = format!("left out {left_out} names that are suppressed or not English");
-            warnings.push(RawFile::fault(&name, None, cause));
+            warnings.push(RawFile::fault(&name, cause));
         }
         Ok(warnings)
     }
