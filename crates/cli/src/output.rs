@@ -35,8 +35,24 @@ pub struct Output {
 }
 
 impl Destination {
+    /// A file in the format that its ending names.
+    pub fn file(path: &Path) -> Self {
+        Self { output: Some(path.to_owned()), to: None, table: None }
+    }
+
+    fn path(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|&path| path != Path::new("-"))
+    }
+
+    pub fn is_entity_table(&self) -> bool {
+        matches!(
+            self.format(self.path()),
+            Ok(OutputFormat::Csv(Table::Entities) | OutputFormat::Tsv(Table::Entities))
+        )
+    }
+
     pub fn open(&self, inputs: &[PathBuf]) -> Result<Output> {
-        let path = self.output.as_deref().filter(|&path| path != Path::new("-"));
+        let path = self.path();
         let format = self.format(path)?;
         path.map(|path| refuse_replacing(path, inputs)).transpose()?;
         let target = path.map_or(STANDARD_OUTPUT.into(), |path| path.display().to_string());

@@ -1,11 +1,13 @@
 //! The options that choose a pipeline's stages.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use focalis::{Device, Pipeline, PipelineBuilder};
 
 use crate::input::pair;
+use crate::output::Destination;
+use crate::{Failure, Result, messages};
 
 #[derive(Args)]
 pub struct Lexicons {
@@ -25,16 +27,55 @@ impl Lexicons {
 
 #[derive(Args)]
 pub struct Hardware {
-    /// Where the recogniser runs: cpu, or in a build with that cargo feature cuda or metal
+    /// Where encoders run: cpu, or in a build with that cargo feature cuda or metal
     #[arg(long, value_name = "NAME", default_value = "cpu")]
     pub device: Device,
 }
 
 #[derive(Args)]
 pub struct Ranking {
-    /// The focus ranker: a model folder, default or none
+    /// The focus ranker: a model folder, default, pathogens, structure or none
     #[arg(long, value_name = "NAME|DIR", default_value = "default")]
     pub focus_model: PathBuf,
+    /// The lowest score of an entity in focus [default: the ranker's own]
+    #[arg(long, value_name = "P", value_parser = share)]
+    focus_threshold: Option<f64>,
+    /// Add each entity's reason for its score; annotate also adds each frame of the recogniser
+    #[arg(long)]
+    explain: bool,
+    /// Add each sentence's role: fact, goal, hypothesis, implication, method, none, problem or result
+    #[arg(long)]
+    discourse: bool,
+}
+
+pub fn share(text: &str) -> std::result::Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("use a number from 0 to 1")
+}
+
+impl Ranking {
+    /// The recogniser for a verb that recognises nothing: the default ranker reads the built-in one.
+    pub fn recogniser(&self) -> &str {
+        if self.focus_model == Path::new("default") { "default" } else { "none" }
+    }
+
+    pub fn build(
+        &self,
+        mut builder: PipelineBuilder,
+        destination: &Destination,
+    ) -> Result<Pipeline> {
+        if let Some(threshold) = self.focus_threshold {
+            builder = builder.focus_threshold(threshold);
+        }
+        // The entity table has a column for the reason's sentence, and no place for frames.
+        let is_table = destination.is_entity_table();
+        let builder =
+            builder.reasons(is_table).explain(self.explain && !is_table).discourse(self.discourse);
+        let pipeline = builder.focus_model(&self.focus_model).build().map_err(Failure::library)?;
+        if let Some(reach) = pipeline.focus_reach() {
+            messages::warn(format_args!("this ranker reads only a text's first {reach} subwords"));
+        }
+        Ok(pipeline)
+    }
 }
 
 #[derive(Args)]

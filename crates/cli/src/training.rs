@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use focalis::Document;
-use focalis::training::{Progress, Run, also_in_training, hold_out, read_recipe};
-use serde::de::DeserializeOwned;
+use focalis::training::{Progress, Run, also_in_training, hold_out};
 
 use crate::input::Reading;
 use crate::progress::Display;
@@ -25,7 +24,7 @@ pub struct Options {
     out: PathBuf,
     /// A TOML file of settings; the options here override it
     #[arg(long, value_name = "FILE")]
-    recipe: Option<PathBuf>,
+    pub recipe: Option<PathBuf>,
     /// Passes over the data
     #[arg(long, value_name = "N")]
     pub epochs: Option<usize>,
@@ -40,12 +39,6 @@ pub struct Options {
 }
 
 impl Options {
-    /// The settings in the `--recipe` file, or else the defaults.
-    pub fn recipe<R: DeserializeOwned + Default>(&self) -> Result<R> {
-        let stored = self.recipe.as_deref().map(read_recipe).transpose();
-        Ok(stored.map_err(Failure::library)?.unwrap_or_default())
-    }
-
     /// Reads the data, and shows the progress of `train` on it. Dev data that is split off gets its
     /// share of the documents that are `annotated`.
     pub fn run<E: Into<focalis::Error>>(

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Frame, IndexedText, Relation, Span};
+use crate::{Frame, IndexedText, Reason, Relation, Span, Statement};
 
 /// One item of an input or output stream.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +40,9 @@ pub struct Document {
     /// Each decision of the recogniser, where that was asked for.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub frames: Vec<Frame>,
+    /// The role of each sentence after the title, where that was asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub discourse: Vec<Statement>,
     /// Year, journal, DOI and any other field of the input.
     #[serde(skip_serializing_if = "Map::is_empty")]
     pub meta: Map<String, Value>,
@@ -49,6 +52,12 @@ impl Document {
     /// A document with no sections or annotations.
     pub fn new(id: impl Into<String>, text: impl Into<String>) -> Self {
         Self { id: id.into(), text: text.into(), ..Self::default() }
+    }
+
+    /// The section that an offset lies in.
+    pub fn section_at(&self, offset: usize) -> Option<&Section> {
+        let before = self.sections.partition_point(|section| section.start <= offset);
+        self.sections[..before].last().filter(|section| offset < section.end)
     }
 
     /// Sorts the mentions, keeping the entities' references to them right.
@@ -239,6 +248,9 @@ pub struct Entity {
     /// The probability that it is in focus.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<f64>,
+    /// Why it got that score, where that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub focus_reason: Option<Reason>,
     /// Any other field that the input gave it.
     #[serde(flatten)]
     pub other: Map<String, Value>,

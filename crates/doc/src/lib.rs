@@ -4,12 +4,14 @@
 
 mod atomic;
 mod check;
+mod discourse;
 mod document;
 mod entities;
 mod fold;
 mod frame;
 mod lines;
 mod offsets;
+mod reason;
 mod relation;
 mod sentences;
 mod tally;
@@ -17,10 +19,12 @@ mod words;
 
 pub use atomic::{AtomicFile, write_atomically};
 pub use check::InvalidDocument;
+pub use discourse::{Discourse, Statement};
 pub use document::{Document, Entity, Heading, Mention, Record, Section, SectionKind, round_score};
 pub use fold::fold;
 pub use frame::{Frame, Target, TargetKind};
 pub use offsets::{IndexedText, Span};
+pub use reason::Reason;
 pub use relation::{Argument, Relation};
 pub use sentences::{MAX_SENTENCE_WORDS, Sentences, split_sentences};
 pub use tally::Tally;

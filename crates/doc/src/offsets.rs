@@ -22,6 +22,12 @@ impl Span {
     pub fn overlaps(self, other: Self) -> bool {
         self.start < other.end && other.start < self.end
     }
+
+    /// The positions of those that it overlaps, among sorted and disjoint spans.
+    pub fn among(self, spans: &[Self]) -> std::ops::Range<usize> {
+        let first = spans.partition_point(|span| span.end <= self.start);
+        first..first + spans[first..].partition_point(|span| span.start < self.end)
+    }
 }
 
 impl From<(usize, usize)> for Span {

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use focalis_focus::Ranker;
+use focalis_focus::DiscourseTagger;
 use focalis_lexicon::{Finding, Lexicon, Linker};
 use focalis_nn::{ContextualVectors, Device, Engine, ModelFiles, Precision};
 use focalis_recogniser::Recogniser;
 
+use crate::ranking::{Known, Ranking};
 use crate::{Error, Pipeline, Result, Sentences, built_in};
 
 /// The type that the built-in lexicon finds by name beside a recogniser. Its disease and chemical
@@ -30,7 +31,7 @@ impl Source {
         }
     }
 
-    pub fn files(&self, built_in: fn() -> ModelFiles) -> Result<Option<ModelFiles>> {
+    pub fn files(&self, built_in: fn() -> ModelFiles) -> focalis_nn::Result<Option<ModelFiles>> {
         Ok(match self {
             Self::BuiltIn => Some(built_in()),
             Self::Stored(folder) => Some(ModelFiles::read(folder)?),
@@ -52,6 +53,9 @@ pub struct PipelineBuilder {
     sentences: Option<Sentences>,
     vectors: Option<PathBuf>,
     explain: bool,
+    reasons: bool,
+    discourse: bool,
+    focus_threshold: Option<f64>,
     all_matches: bool,
     block_lists: Vec<PathBuf>,
     link_types: Vec<(String, String)>,
@@ -90,7 +94,14 @@ impl PipelineBuilder {
         self
     }
 
-    /// The focus ranker: a model folder.
+    /// The lowest score of an entity in focus; by default the ranker's own.
+    pub fn focus_threshold(mut self, threshold: f64) -> Self {
+        self.focus_threshold = Some(threshold);
+        self
+    }
+
+    /// The focus ranker: a model folder, `pathogens` or `structure`. The default one reads the
+    /// built-in recogniser; in a pipeline without that, `structure` stands in for it.
     pub fn focus_model(mut self, name: impl AsRef<Path>) -> Self {
         self.focus_model = Source::named(name);
         self
@@ -120,7 +131,19 @@ impl PipelineBuilder {
         self
     }
 
-    /// Whether documents get the recogniser's `frames`.
+    /// Whether ranked entities get their `focus_reason`.
+    pub fn reasons(mut self, reasons: bool) -> Self {
+        self.reasons = reasons;
+        self
+    }
+
+    /// Whether documents get their `discourse`.
+    pub fn discourse(mut self, discourse: bool) -> Self {
+        self.discourse = discourse;
+        self
+    }
+
+    /// Whether documents get the recogniser's `frames`, and entities their `focus_reason`.
     pub fn explain(mut self, explain: bool) -> Self {
         self.explain = explain;
         self
@@ -128,34 +151,56 @@ impl PipelineBuilder {
 
     /// Loads the stages.
     pub fn build(&self) -> Result<Pipeline> {
-        let recogniser = self.recogniser()?;
-        let linker = self.linker(recogniser.as_ref())?;
-        let ranker = self.focus_model.files(built_in::ranker)?;
-        let ranker = ranker.as_ref().map(Ranker::load).transpose()?;
-        Ok(Pipeline { recogniser, explain: self.explain, linker, ranker })
+        let engine = Engine::new(self.device, self.precision)?;
+        let known = self.recogniser(&engine)?;
+        let ranking = self.ranking(known.as_ref(), &engine)?;
+        let recogniser = known.map(|(recogniser, _)| recogniser);
+        let shows_frames = self.explain && recogniser.as_ref().is_some_and(|own| own.has_frames());
+        if self.explain && !shows_frames && ranking.is_none() {
+            return Err(Error::Settings(
+                "explain needs a ranker, or a recogniser that has frames".into(),
+            ));
+        }
+        let discourse =
+            self.discourse.then(|| DiscourseTagger::load(&built_in::discourse_tagger()));
+        let linker = self.linker(recogniser.as_deref())?;
+        Ok(Pipeline {
+            recogniser,
+            shows_frames,
+            linker,
+            ranking,
+            discourse: discourse.transpose()?,
+        })
     }
 
-    fn recogniser(&self) -> Result<Option<Recogniser>> {
-        let engine = Engine::new(self.device, self.precision)?;
+    fn recogniser(&self, engine: &Engine) -> Result<Option<Known>> {
         let Some(files) = self.model.files(built_in::recogniser)? else {
-            return match self.explain || self.sentences.is_some() || self.vectors.is_some() {
-                true => {
-                    Err(Error::Settings("explain, sentences and vectors need a recogniser".into()))
-                }
+            return match self.sentences.is_some() || self.vectors.is_some() {
+                true => Err(Error::Settings("sentences and vectors need a recogniser".into())),
                 false => Ok(None),
             };
         };
         let vectors = self.vectors.as_deref().map(ContextualVectors::open).transpose()?;
-        let mut recogniser = Recogniser::load(&files, vectors, engine)?;
-        if self.explain && !recogniser.has_frames() {
-            return Err(Error::Settings(
-                "this recogniser is a tagger, so it has no frames to explain".into(),
-            ));
-        }
+        let mut recogniser = Recogniser::load(&files, vectors, engine.clone())?;
         if let Some(sentences) = self.sentences {
             recogniser.set_sentences(sentences);
         }
-        Ok(Some(recogniser))
+        Ok(Some((recogniser.into(), files.checksum())))
+    }
+
+    fn ranking(&self, recogniser: Option<&Known>, engine: &Engine) -> Result<Option<Ranking>> {
+        let mut ranking = Ranking::load(&self.focus_model, recogniser, engine)?;
+        ranking.iter_mut().for_each(|ranking| ranking.gives_reasons = self.reasons || self.explain);
+        match (self.focus_threshold, &mut ranking) {
+            (None, _) => {}
+            (Some(threshold @ 0.0..=1.0), Some(ranking)) => ranking.ranker.set_threshold(threshold),
+            _ => {
+                return Err(Error::Settings(
+                    "a focus threshold lies from 0 to 1, and needs a ranker".into(),
+                ));
+            }
+        }
+        Ok(ranking)
     }
 
     fn linker(&self, recogniser: Option<&Recogniser>) -> Result<Linker> {

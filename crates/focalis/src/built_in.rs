@@ -9,9 +9,9 @@ use focalis_nn::ModelFiles;
 use crate::Result;
 
 macro_rules! embed {
-    ($path:literal) => {{
+    ($($path:literal),+) => {{
         // A static is stored once, however often its user is inlined.
-        static BYTES: &[u8] = include_bytes!(concat!("../../../models/", $path));
+        static BYTES: &[u8] = include_bytes!(concat!("../../../models/", $($path),+));
         BYTES
     }};
 }
@@ -25,14 +25,23 @@ pub fn recogniser() -> ModelFiles {
     }
 }
 
-pub fn ranker() -> ModelFiles {
-    ModelFiles {
-        origin: "the built-in ranker".into(),
-        manifest: Cow::Borrowed(embed!("ranker/model.toml")),
-        weights: Cow::Borrowed(embed!("ranker/weights.safetensors")),
-        tokeniser: None,
-    }
+macro_rules! without_encoder {
+    ($function:ident, $folder:literal) => {
+        pub fn $function() -> ModelFiles {
+            ModelFiles {
+                origin: concat!("the built-in model ", $folder).into(),
+                manifest: Cow::Borrowed(embed!($folder, "/model.toml")),
+                weights: Cow::Borrowed(embed!($folder, "/weights.safetensors")),
+                tokeniser: None,
+            }
+        }
+    };
 }
+
+without_encoder!(ranker, "ranker/default");
+without_encoder!(pathogens_ranker, "ranker/pathogens");
+without_encoder!(structure_ranker, "ranker/structure");
+without_encoder!(discourse_tagger, "discourse");
 
 pub fn lexicon() -> Result<Lexicon> {
     open_lexicon(embed!("lexicon/default.lexicon"))

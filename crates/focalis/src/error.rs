@@ -16,6 +16,9 @@ pub enum Error {
     /// A lexicon or term list that cannot be read or written.
     #[error(transparent)]
     Lexicon(#[from] focalis_lexicon::Error),
+    /// Documents that do not have what the task needs.
+    #[error("{0}")]
+    Data(String),
     /// Settings that do not go together.
     #[error("{0}")]
     Settings(String),

@@ -13,20 +13,23 @@
 
 mod builder;
 mod built_in;
+pub mod dataset;
 mod error;
 mod evaluation;
 mod inspection;
 mod pipeline;
+mod ranking;
 pub mod training;
 
 pub use builder::PipelineBuilder;
 pub use error::{Error, Result};
 pub use evaluation::{
-    Analysis, Boundaries, Edges, Evaluation, Mismatch, Mistake, Subsets, analyse, evaluate,
+    Analysis, Baseline, Boundaries, Edges, Evaluation, Mismatch, Mistake, Subsets, analyse,
+    evaluate,
 };
 pub use focalis_doc::{
-    Argument, Document, Entity, Frame, Heading, Mention, Record, Relation, Section, SectionKind,
-    Sentences, Span, Tally, Target, TargetKind,
+    Argument, Discourse, Document, Entity, Frame, Heading, Mention, Reason, Record, Relation,
+    Section, SectionKind, Sentences, Span, Statement, Tally, Target, TargetKind,
 };
 pub use focalis_nn::{Device, Precision};
 pub use inspection::{Doubt, Inspection, Shapes};
@@ -34,6 +37,8 @@ pub use pipeline::Pipeline;
 
 /// Reading and writing files.
 pub mod io {
+    #[doc(hidden)]
+    pub use focalis_doc::AtomicFile;
     pub use focalis_formats::{
         Format, Loss, OutputFormat, ReadError, ReadOptions, Reader, Table, Writer, printable,
     };

@@ -1,22 +1,26 @@
 //! The stages in order: recognise, link, rank.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use focalis_focus::Ranker;
+use focalis_focus::DiscourseTagger;
 use focalis_lexicon::{Linker, Match, Selection};
-use focalis_recogniser::Recogniser;
+use focalis_nn::WordStates;
+use focalis_recogniser::{Recognised, Recogniser, Wanted};
 use rayon::prelude::*;
 
+use crate::ranking::Ranking;
 use crate::{Document, PipelineBuilder, Result};
 
 /// Finds mentions, links them to concepts, and ranks the entities by focus.
 ///
 /// A document's result does not depend on the others in its batch, or on the number of threads.
 pub struct Pipeline {
-    pub(crate) recogniser: Option<Recogniser>,
-    pub(crate) explain: bool,
+    pub(crate) recogniser: Option<Arc<Recogniser>>,
+    pub(crate) shows_frames: bool,
     pub(crate) linker: Linker,
-    pub(crate) ranker: Option<Ranker>,
+    pub(crate) ranking: Option<Ranking>,
+    pub(crate) discourse: Option<DiscourseTagger>,
 }
 
 impl Pipeline {
@@ -27,7 +31,7 @@ impl Pipeline {
 
     /// The types of the mentions that it finds, sorted.
     pub fn types(&self) -> Vec<&str> {
-        let recognised = self.recogniser.iter().flat_map(Recogniser::types);
+        let recognised = self.recogniser.iter().flat_map(|recogniser| recogniser.types());
         let types: BTreeSet<_> = recognised.chain(self.linker.found_types()).collect();
         types.into_iter().map(String::as_str).collect()
     }
@@ -37,21 +41,25 @@ impl Pipeline {
         &self,
         documents: impl IntoIterator<Item = &'a mut Document>,
     ) -> Result<()> {
-        let documents: Vec<&mut Document> = documents.into_iter().collect();
+        let mut documents: Vec<&mut Document> = documents.into_iter().collect();
+        let read_by_ranker = self.ranking.as_ref().and_then(|ranking| ranking.reads.as_ref());
+        let is_shared =
+            self.recogniser.as_ref().zip(read_by_ranker).is_some_and(|(a, b)| Arc::ptr_eq(a, b));
+        let wanted = Wanted { mentions: true, frames: self.shows_frames, states: is_shared };
         let found = match &self.recogniser {
-            Some(recogniser) => recogniser.recognise(
-                &documents.iter().map(|document| &**document).collect::<Vec<_>>(),
-                self.explain,
-            )?,
-            None => vec![Default::default(); documents.len()],
+            Some(recogniser) => recogniser.recognise(&borrowed(&documents), wanted)?,
+            None => documents.iter().map(|_| Recognised::default()).collect(),
         };
-        documents.into_par_iter().zip(found).try_for_each(|(document, found)| {
-            (document.mentions, document.frames) = found;
+        let states = documents.par_iter_mut().zip(found).map(|(document, found)| {
+            (document.mentions, document.frames) = (found.mentions, found.frames);
             document.entities.clear();
             document.relations.clear();
+            document.discourse.clear();
             self.linker.annotate(document);
-            self.rank_one(document)
-        })
+            found.states
+        });
+        let states = states.collect();
+        self.rank_with(documents, is_shared.then_some(states))
     }
 
     /// Annotates a string, as a document with the id `text`.
@@ -63,12 +71,12 @@ impl Pipeline {
 
     /// Links the mentions that each document has, and forms and ranks its entities anew.
     pub fn link<'a>(&self, documents: impl IntoIterator<Item = &'a mut Document>) -> Result<()> {
-        let documents: Vec<&mut Document> = documents.into_iter().collect();
-        documents.into_par_iter().try_for_each(|document| {
+        let mut documents: Vec<&mut Document> = documents.into_iter().collect();
+        documents.par_iter_mut().for_each(|document| {
             document.entities.clear();
             self.linker.link(document);
-            self.rank_one(document)
-        })
+        });
+        self.rank_with(documents, None)
     }
 
     /// Whether its lexicons have concepts that a mention of this type may link to.
@@ -84,8 +92,12 @@ impl Pipeline {
     /// Ranks the entities that each document has, or else those that its mentions form. Their
     /// `focus` and `score` are ignored.
     pub fn rank<'a>(&self, documents: impl IntoIterator<Item = &'a mut Document>) -> Result<()> {
-        let documents: Vec<&mut Document> = documents.into_iter().collect();
-        documents.into_par_iter().try_for_each(|document| self.rank_one(document))
+        self.rank_with(documents.into_iter().collect(), None)
+    }
+
+    /// The subwords of a document that its ranker reads, if it does not read all.
+    pub fn focus_reach(&self) -> Option<usize> {
+        self.ranking.as_ref()?.ranker.reach()
     }
 
     /// The concepts that a name matches in its lexicons, in order of precedence.
@@ -93,17 +105,39 @@ impl Pipeline {
         self.linker.lookup(name)
     }
 
-    fn rank_one(&self, document: &mut Document) -> Result<()> {
-        if document.entities.is_empty() {
-            document.group_entities(|id| self.linker.name_of(id).map(str::to_owned));
-        }
-        if let Some(ranker) = &self.ranker {
-            return Ok(ranker.rank(document)?);
-        }
-        for entity in &mut document.entities {
-            (entity.focus, entity.score) = (None, None);
-        }
-        document.sort_entities();
-        Ok(())
+    /// `states` are those that the ranker reads, if the recogniser has left them.
+    fn rank_with(
+        &self,
+        mut documents: Vec<&mut Document>,
+        states: Option<Vec<WordStates>>,
+    ) -> Result<()> {
+        documents.par_iter_mut().for_each(|document| {
+            if document.entities.is_empty() {
+                document.group_entities(|id| self.linker.name_of(id).map(str::to_owned));
+            }
+            if let Some(tagger) = &self.discourse {
+                document.discourse = tagger.tag(document);
+            }
+        });
+        let Some(ranking) = &self.ranking else {
+            documents.into_iter().for_each(unrank);
+            return Ok(());
+        };
+        let states = states.map_or_else(|| ranking.states(&borrowed(&documents)), Ok)?;
+        let pairs = documents.into_par_iter().zip(states);
+        Ok(pairs.try_for_each(|(document, states)| {
+            ranking.ranker.rank(document, &states, ranking.gives_reasons)
+        })?)
     }
+}
+
+fn borrowed<'a>(documents: &'a [&mut Document]) -> Vec<&'a Document> {
+    documents.iter().map(|document| &**document).collect()
+}
+
+fn unrank(document: &mut Document) {
+    for entity in &mut document.entities {
+        (entity.focus, entity.score, entity.focus_reason) = (None, None, None);
+    }
+    document.sort_entities();
 }

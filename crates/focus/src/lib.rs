@@ -1,13 +1,20 @@
 //! Tells the entities that a document is about from those that it only mentions.
 
-mod features;
+mod cues;
+mod discourse;
+mod masked;
+mod methods;
 mod metrics;
-mod network;
+mod outline;
 mod ranker;
 mod recipe;
+mod stored;
 mod train;
 
-pub use metrics::FocusScores;
-pub use ranker::Ranker;
+pub use discourse::{Clause, DiscourseTagger};
+pub use masked::masked_text;
+pub use metrics::{Baselines, FocusScores};
+pub use outline::section_name;
+pub use ranker::{COPIED_RECOGNISER, Ranker};
 pub use recipe::Recipe;
-pub use train::train;
+pub use train::{Job, train};

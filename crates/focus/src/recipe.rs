@@ -1,50 +1,116 @@
-//! The settings of a training run.
+//! The settings of a training run. Each method has its own, beside its code.
 
-use focalis_nn::training::Schedule;
-use focalis_nn::{Rates, Result, check_range};
+use std::path::{Path, PathBuf};
+
+use focalis_nn::training::Progress;
+use focalis_nn::{Error, Result, check_range, read_recipe};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
-/// How to train a ranker. In a TOML file every key is optional, and an unknown one is refused.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
+type Table = Map<String, Value>;
+
+/// How to train a ranker. Every key is optional, and one that the method lacks is refused.
+#[derive(Clone, Debug, Default)]
 pub struct Recipe {
-    /// Passes over the data.
-    pub epochs: usize,
-    /// The seed of initialisation and shuffling.
-    pub seed: u64,
-    /// The entities of one update; a small data set gets smaller batches.
-    pub batch_size: usize,
-    /// The peak learning rate.
-    pub rate: f64,
-    /// The width of the two hidden layers.
-    pub width: usize,
+    origin: Option<PathBuf>,
+    written: Table,
+    overrides: Table,
 }
 
-impl Default for Recipe {
-    fn default() -> Self {
-        Self { epochs: 20, seed: 1, batch_size: 256, rate: 3e-3, width: 64 }
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Method {
+    All,
+    Tf,
+    TfIdf,
+    Svm,
+    Adaboost,
+    Fasttext,
+    Bert,
+    Longformer,
+    Structure,
+    #[default]
+    Joint,
 }
 
-/// With fewer updates than this in an epoch, a curator's few hundred labels would teach nothing.
-const FEWEST_BATCHES: usize = 32;
+/// The keys of every method, with a method's own `settings`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Resolved<S> {
+    pub method: Method,
+    /// The lowest probability of an entity in focus.
+    pub threshold: Option<f64>,
+    #[serde(flatten)]
+    pub settings: S,
+}
 
 impl Recipe {
-    /// Checks every value, and gives those that the training loop needs.
-    pub(crate) fn schedule(&self, examples: usize) -> Result<Schedule> {
-        check_range("epochs", self.epochs, 1..=10_000)?;
-        check_range("seed", self.seed, 0..=u64::from(u32::MAX))?;
-        check_range("batch_size", self.batch_size, 1..=65_536)?;
-        check_range("rate", self.rate, 0.0..1.0)?;
-        check_range("width", self.width, 1..=2048)?;
-        Ok(Schedule {
-            patience: None,
-            averages: false,
-            epochs: self.epochs,
-            batch_size: self.batch_size.min(examples.div_ceil(FEWEST_BATCHES)),
-            rates: Rates { encoder: self.rate, head: self.rate },
-            seed: self.seed,
+    /// Reads a TOML file.
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self {
+            origin: Some(path.to_owned()),
+            written: read_recipe(path)?,
+            overrides: Table::new(),
         })
+    }
+
+    /// Overrides a key. A method that lacks it says so, and trains all the same.
+    pub fn set(&mut self, key: &str, value: impl Into<Value>) {
+        self.overrides.insert(key.into(), value.into());
+    }
+
+    fn fault(&self, key: &str, cause: impl std::fmt::Display) -> Error {
+        match self.origin.as_ref().filter(|_| !self.overrides.contains_key(key)) {
+            Some(path) => Error::file(path, format!("{key}: {cause}")),
+            None => Error::Training(format!("{key}: {cause}")),
+        }
+    }
+
+    pub(crate) fn method(&self) -> Result<Method> {
+        let named = self.overrides.get("method").or(self.written.get("method"));
+        named
+            .map_or(Ok(Method::default()), Method::deserialize)
+            .map_err(|cause| self.fault("method", cause))
+    }
+
+    /// Lays the keys over a method's `defaults`.
+    pub(crate) fn resolve<S: Serialize + DeserializeOwned>(
+        &self,
+        defaults: S,
+        report: &mut dyn FnMut(Progress),
+    ) -> Result<Resolved<S>> {
+        let mut resolved = Resolved { method: self.method()?, threshold: None, settings: defaults };
+        let mut table =
+            serde_json::to_value(&resolved).map_err(|cause| self.fault("method", cause))?;
+        let method = table["method"].clone();
+        let written = self.written.iter().filter(|(key, _)| !self.overrides.contains_key(*key));
+        for (key, value) in written.chain(&self.overrides) {
+            match table.get_mut(key) {
+                Some(slot) => slot.clone_from(value),
+                None if self.overrides.contains_key(key) => {
+                    report(Progress::Note(format!("the method {method} has no use for {key}")));
+                }
+                None => {
+                    let known: Vec<_> = table.as_object().into_iter().flat_map(Map::keys).collect();
+                    return Err(self.fault(
+                        key,
+                        format!("the method {method} has no such key, only {known:?}"),
+                    ));
+                }
+            }
+            resolved = Resolved::deserialize(&table).map_err(|cause| self.fault(key, cause))?;
+        }
+        check_range("threshold", resolved.threshold.unwrap_or(0.5), 0.0..=1.0)?;
+        check_range("seed", table["seed"].as_u64().unwrap_or(1), 0..=u64::from(u32::MAX))?;
+        check_range("epochs", table["epochs"].as_u64().unwrap_or(1), 1..=10_000)?;
+        check_range("batch_size", table["batch_size"].as_u64().unwrap_or(1), 1..=1 << 20)?;
+        check_range("width", table["width"].as_u64().unwrap_or(1), 1..=2048)?;
+        for key in ["variants", "asides"] {
+            check_range(key, table[key].as_u64().unwrap_or(0), 0..=100)?;
+        }
+        for key in ["rate", "encoder_rate", "dropout"] {
+            check_range(key, table[key].as_f64().unwrap_or(0.0), 0.0..1.0)?;
+        }
+        Ok(resolved)
     }
 }

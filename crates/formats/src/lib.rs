@@ -9,6 +9,7 @@ mod compose;
 mod conll;
 mod error;
 mod format;
+mod indexing;
 mod input;
 mod jats;
 mod json;
@@ -25,6 +26,8 @@ mod xml;
 
 pub use error::ReadError;
 pub use format::{Format, OutputFormat, Table};
+pub use indexing::read_indexing;
 pub use input::{RawFile, ReadOptions, Reader, XmlLayout};
 pub use output::{Loss, Writer, printable};
+pub use table::{Label, read_labels};
 pub use xml::Element;

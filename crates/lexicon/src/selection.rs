@@ -21,6 +21,23 @@ impl Linker {
     pub fn selection(&self) -> Selection<'_> {
         Selection { linker: self, ids: HashSet::new() }
     }
+
+    /// The ids of the concepts that have this very name, in any spelling.
+    pub fn ids_named(&self, name: &str) -> impl Iterator<Item = &str> {
+        let named = self.lookup(name).into_iter().filter(|found| found.step <= Step::Folded);
+        named.filter_map(|found| found.concept.id)
+    }
+
+    /// A concept's own ids and those of its parents; none if it is unknown.
+    pub fn upwards(&self, id: &str) -> Vec<&str> {
+        let nodes = self.stack.nodes(id);
+        nodes.iter().flat_map(|(lexicon, node)| lexicon.parents(node).chain([node.id])).collect()
+    }
+
+    /// A concept's ids in other terminologies.
+    pub fn references(&self, id: &str) -> Vec<&str> {
+        self.stack.nodes(id).iter().flat_map(|(_, node)| node.references()).collect()
+    }
 }
 
 impl Selection<'_> {
@@ -47,9 +64,7 @@ impl Selection<'_> {
         if !self.linker.stack.nodes(entry).is_empty() {
             return true;
         }
-        let named =
-            self.linker.lookup(entry).into_iter().filter(|found| found.step <= Step::Folded);
-        let ids: Vec<_> = named.filter_map(|found| found.concept.id).collect();
+        let ids: Vec<_> = self.linker.ids_named(entry).collect();
         self.ids.extend(ids.iter().map(|&id| id.to_owned()));
         !ids.is_empty()
     }
@@ -58,15 +73,10 @@ impl Selection<'_> {
     pub fn covers(&self, id: &str) -> bool {
         let (mut open, mut seen) = (vec![id], HashSet::from([id]));
         while let Some(id) = open.pop() {
-            if self.ids.contains(id) {
+            if self.linker.references(id).into_iter().chain([id]).any(|id| self.ids.contains(id)) {
                 return true;
             }
-            for (lexicon, node) in self.linker.stack.nodes(id) {
-                if node.references().any(|reference| self.ids.contains(reference)) {
-                    return true;
-                }
-                open.extend(lexicon.parents(&node).chain([node.id]).filter(|&id| seen.insert(id)));
-            }
+            open.extend(self.linker.upwards(id).into_iter().filter(|&id| seen.insert(id)));
         }
         false
     }

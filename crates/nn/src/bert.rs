@@ -1,4 +1,4 @@
-//! The BERT encoder, which also computes RoBERTa and DistilBERT.
+//! The BERT encoder, which also computes RoBERTa, DistilBERT and Longformer.
 
 use candle_core::Tensor;
 use serde::{Deserialize, Serialize};
@@ -28,6 +28,9 @@ pub struct BertConfig {
     /// The dropout rate after the embeddings and after each block.
     #[serde(default = "default_dropout")]
     pub hidden_dropout_prob: f64,
+    /// For each layer of a Longformer, the width of its sliding window.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub attention_window: Vec<usize>,
 }
 
 fn default_epsilon() -> f64 {
@@ -68,7 +71,7 @@ impl Bert {
             subwords,
             positions: builder.tensor("encoder.positions", &positions, Init::Given)?,
             embedding_norm: LayerNorm::new(builder, "encoder.embedding_norm", width, epsilon)?,
-            layers: Transformer::new(builder, sizes)?,
+            layers: Transformer::new(builder, "encoder", sizes, &config.attention_window)?,
             config: config.clone(),
             backend: builder.backend(),
         })

@@ -134,6 +134,23 @@ impl ModelFiles {
         build(stored.model, weights).map_err(|cause| Error::file(&self.origin, cause))
     }
 
+    /// What tells this model's weights from another's.
+    pub fn checksum(&self) -> u32 {
+        crc32fast::hash(&self.weights)
+    }
+
+    /// Writes the files as they are into another folder.
+    pub fn copy_to(&self, folder: &Path) -> Result<()> {
+        std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))?;
+        let files = [
+            (TOKENISER, self.tokeniser.as_ref()),
+            (WEIGHTS, Some(&self.weights)),
+            (MANIFEST, Some(&self.manifest)),
+        ];
+        let mut present = files.into_iter().filter_map(|(name, content)| Some((name, content?)));
+        present.try_for_each(|(name, content)| write_file(&folder.join(name), content))
+    }
+
     /// Writes a model folder. The manifest goes last, so a torn write is found as damage.
     pub fn write<M: Manifest>(
         folder: &Path,

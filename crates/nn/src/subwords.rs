@@ -64,6 +64,11 @@ impl Tokeniser {
         }
     }
 
+    /// Lays out windows of this many subwords, with their markers. The encoder must hold them.
+    pub fn with_window(self, window: usize) -> Self {
+        Self { capacity: window.max(4) - 2, ..self }
+    }
+
     /// The content of a `tokenizer.json`.
     pub fn to_json(&self) -> Result<Vec<u8>> {
         Ok(self.inner.to_string(false).map_err(failure)?.into_bytes())
@@ -112,6 +117,20 @@ impl Tokeniser {
         sentence.word_ends =
             word_ends.into_iter().map(|ends| ends.map(|at| best_row[at].1)).collect();
         sentence
+    }
+
+    /// One sequence of at most `length` subwords, with its markers. The words past it are left out.
+    pub fn opening(&self, words: &[Word], length: usize) -> Result<Vec<u32>> {
+        let mut ids = vec![self.markers[0]];
+        for word in words {
+            if ids.len() >= length {
+                break;
+            }
+            ids.extend(self.split(word)?);
+        }
+        ids.truncate(length.max(2) - 1);
+        ids.push(self.markers[1]);
+        Ok(ids)
     }
 
     /// Splits and lays out consecutive words.

@@ -3,7 +3,7 @@
 use candle_core::Tensor;
 
 use crate::layers::LayerNorm;
-use crate::{Backend, Linear, ModelBuilder, Noise, Result};
+use crate::{Backend, Linear, ModelBuilder, Noise, Reach, Result};
 
 /// The sizes of a [`Transformer`].
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,8 @@ pub struct TransformerSizes {
 
 struct Layer {
     query_key_value: Linear,
+    /// In a Longformer: the tokens seen on either side, and the first token's own projections.
+    window: Option<(usize, Linear)>,
     attention_output: Linear,
     attention_norm: LayerNorm,
     expand: Linear,
@@ -29,7 +31,7 @@ struct Layer {
     output_norm: LayerNorm,
 }
 
-/// Transformer layers, whose tensors are named `encoder.N.…`.
+/// Transformer layers.
 pub struct Transformer {
     layers: Vec<Layer>,
     heads: usize,
@@ -37,12 +39,23 @@ pub struct Transformer {
 }
 
 impl Transformer {
-    /// Layers that start from random weights unless the builder has some.
-    pub fn new(builder: &mut ModelBuilder, sizes: TransformerSizes) -> Result<Self> {
+    /// Layers that start from random weights unless the builder has some. Their tensors are named
+    /// `NAME.N.…`. A Longformer has `windows`: for each layer, the tokens seen on both sides together.
+    pub fn new(
+        builder: &mut ModelBuilder,
+        name: &str,
+        sizes: TransformerSizes,
+        windows: &[usize],
+    ) -> Result<Self> {
         let TransformerSizes { layers, width, inner, heads, epsilon } = sizes;
         let layers = (0..layers).map(|number| {
-            let name = |part| format!("encoder.{number}.{part}");
+            let name = |part| format!("{name}.{number}.{part}");
+            let window = windows.get(number).map(|window| {
+                Linear::new(builder, &name("global"), width, 3 * width)
+                    .map(|global| (window / 2, global))
+            });
             Ok(Layer {
+                window: window.transpose()?,
                 query_key_value: Linear::new(builder, &name("query_key_value"), width, 3 * width)?,
                 attention_output: Linear::new(builder, &name("attention_output"), width, width)?,
                 attention_norm: LayerNorm::new(builder, &name("attention_norm"), width, epsilon)?,
@@ -64,8 +77,16 @@ impl Transformer {
     ) -> Result<Tensor> {
         let backend = self.backend;
         for layer in &self.layers {
-            let projected = layer.query_key_value.forward(&state)?;
-            let attended = backend.attention(&projected, lengths, self.heads)?;
+            let attend = |projection: &Linear, reach| -> Result<Tensor> {
+                Ok(backend.attention(&projection.forward(&state)?, lengths, self.heads, reach)?)
+            };
+            let attended = match &layer.window {
+                None => attend(&layer.query_key_value, Reach::All)?,
+                Some((side, global)) => {
+                    (attend(&layer.query_key_value, Reach::Window(*side))?
+                        + attend(global, Reach::First)?)?
+                }
+            };
             let update =
                 noise.dropout(backend, layer.attention_output.forward(&attended)?, dropout)?;
             state = layer.attention_norm.forward(&(state + update)?)?;

@@ -17,5 +17,5 @@ mod train;
 
 pub use metrics::MentionScores;
 pub use recipe::Recipe;
-pub use recogniser::Recogniser;
+pub use recogniser::{Recognised, Recogniser, Wanted};
 pub use train::{StartingPoint, train};

@@ -1,9 +1,10 @@
 //! An encoder with a decoder on it.
 
 use candle_core::Tensor;
-use focalis_nn::{ModelBuilder, Noise, Result};
+use focalis_nn::{ModelBuilder, Noise, Result, StateRows};
 use rayon::prelude::*;
 
+use crate::Wanted;
 use crate::architecture::Architecture;
 use crate::encoder::{Encoded, Encoder, Inventory};
 use crate::mention::{Found, Gold, WordMention};
@@ -73,14 +74,33 @@ impl Network {
         }
     }
 
-    /// Decodes each of the passages' sentences.
-    pub fn decode(&self, passages: &[Passage], explain: bool) -> Result<Vec<Decoded>> {
-        let encode = |group| self.encoder.forward(group, 0.0, &mut Noise::off());
+    /// Decodes each of the passages' sentences, and gives its words' states.
+    pub fn decode(
+        &self,
+        passages: &[Passage],
+        wanted: Wanted,
+    ) -> Result<Vec<(Decoded, StateRows)>> {
+        let encode = |group| {
+            let read = self.encoder.read(group, 0.0, &mut Noise::off())?;
+            let mut states = vec![StateRows::default(); lengths(group).len()];
+            if wanted.states {
+                let (all, mut start) = (self.encoder.states(&read)?, 0);
+                for (states, length) in states.iter_mut().zip(lengths(group)) {
+                    states.extend(&all, start..start + length);
+                    start += length;
+                }
+            }
+            Ok((self.encoder.project(read, 0.0, &mut Noise::off())?, states))
+        };
         let parts = groups(passages, self.encoding_size).into_par_iter().map(encode);
-        let encoded = Encoded::join(&parts.collect::<Result<Vec<_>>>()?)?;
-        match &self.head {
-            Head::Pointer(pointer) => pointer.decode(&encoded, &lengths(passages), explain),
-            Head::Tagger(tagger) => tagger.decode(&encoded.words, &lengths(passages)),
-        }
+        let (parts, states): (Vec<_>, Vec<_>) =
+            parts.collect::<Result<Vec<_>>>()?.into_iter().unzip();
+        let (encoded, lengths) = (Encoded::join(&parts)?, lengths(passages));
+        let decoded = match &self.head {
+            _ if !wanted.mentions => lengths.iter().map(|_| Decoded::default()).collect(),
+            Head::Pointer(pointer) => pointer.decode(&encoded, &lengths, wanted.frames)?,
+            Head::Tagger(tagger) => tagger.decode(&encoded.words, &lengths)?,
+        };
+        Ok(decoded.into_iter().zip(states.into_iter().flatten()).collect())
     }
 }

@@ -3,10 +3,13 @@
 use std::cmp::Reverse;
 
 use focalis_doc::{Document, Frame, IndexedText, Mention, Sentences, round_score, split_words};
-use focalis_nn::{ContextualVectors, Engine, ModelBuilder, ModelFiles, Result, Weights, logit};
+use focalis_nn::{
+    ContextualVectors, Engine, ModelBuilder, ModelFiles, Result, StateRows, Weights, WordStates,
+    logit,
+};
 use rayon::prelude::*;
 
-use crate::architecture::Architecture;
+use crate::architecture::{Architecture, EncoderConfig};
 use crate::encoder::{Inventory, Reader};
 use crate::network::{Decoded, Network};
 use crate::passage::{Passage, Sentence, groups, passages};
@@ -14,6 +17,33 @@ use crate::recipe::Decoder;
 
 /// The subwords that are decoded in step: enough sentences to fill the decoder's matrix products.
 const BATCH_SIZE: usize = 2048;
+
+/// What to compute of each document.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs, reason = "each names a field of `Recognised`")]
+pub struct Wanted {
+    pub mentions: bool,
+    pub frames: bool,
+    pub states: bool,
+}
+
+impl Wanted {
+    /// The mentions alone.
+    pub const MENTIONS: Self = Self { mentions: true, frames: false, states: false };
+    /// The states alone, which saves the decoding.
+    pub const STATES: Self = Self { mentions: false, frames: false, states: true };
+}
+
+/// What was wanted of one document; the rest is empty.
+#[derive(Default)]
+pub struct Recognised {
+    /// Sorted, with calibrated scores.
+    pub mentions: Vec<Mention>,
+    /// Each decision of the pointer.
+    pub frames: Vec<Frame>,
+    /// The encoder's vector for each word.
+    pub states: WordStates,
+}
 
 /// Finds mentions.
 pub struct Recogniser {
@@ -63,15 +93,19 @@ impl Recogniser {
         &self.architecture.types
     }
 
-    /// The sorted mentions of each document, with calibrated scores, and with `explain` its frames.
+    /// The width of a word's state.
+    pub fn state_width(&self) -> usize {
+        match &self.architecture.encoder {
+            EncoderConfig::Pretrained(config) => config.hidden_size,
+            EncoderConfig::Words(config) => config.width,
+        }
+    }
+
+    /// Reads each document.
     ///
     /// A document's result does not depend on the others or on the number of threads.
-    pub fn recognise(
-        &self,
-        documents: &[&Document],
-        explain: bool,
-    ) -> Result<Vec<(Vec<Mention>, Vec<Frame>)>> {
-        self.recognise_scoring(documents, explain, |log_odds| {
+    pub fn recognise(&self, documents: &[&Document], wanted: Wanted) -> Result<Vec<Recognised>> {
+        self.recognise_scoring(documents, wanted, |log_odds| {
             round_score(self.architecture.calibration.probability(log_odds))
         })
     }
@@ -80,9 +114,9 @@ impl Recogniser {
     pub(crate) fn recognise_scoring(
         &self,
         documents: &[&Document],
-        explain: bool,
+        wanted: Wanted,
         score: impl Fn(f64) -> f64,
-    ) -> Result<Vec<(Vec<Mention>, Vec<Frame>)>> {
+    ) -> Result<Vec<Recognised>> {
         let sentences = documents.par_iter().map(|document| self.sentences(document));
         let sentences: Vec<Vec<Sentence>> = sentences.collect::<Result<_>>()?;
         let passages = sentences.iter().flat_map(|sentences| {
@@ -90,11 +124,15 @@ impl Recogniser {
                 .into_iter()
                 .map(|range| &sentences[range])
         });
-        let mut decoded = self.decode(passages, explain)?.into_iter().flatten();
+        let mut decoded = self.decode(passages, wanted)?.into_iter().flatten();
         let by_document = documents.iter().zip(&sentences).map(|(document, sentences)| {
             let (text, mut mentions, mut frames) =
                 (IndexedText::new(&document.text), Vec::new(), Vec::new());
-            for (sentence, Decoded { found, steps }) in sentences.iter().zip(&mut decoded) {
+            let mut states = WordStates::default();
+            for (sentence, (Decoded { found, steps }, rows)) in sentences.iter().zip(&mut decoded) {
+                if wanted.states {
+                    states.push(&sentence.spans, &rows);
+                }
                 for (words, probability) in found {
                     let mut mention =
                         Mention::new(&self.types()[words.kind], sentence.word_spans(&words), &text);
@@ -104,7 +142,7 @@ impl Recogniser {
                 frames.extend(steps.iter().map(|step| step.frame(sentence, &text, self.types())));
             }
             mentions.sort_by(|a, b| (&a.spans, &a.kind).cmp(&(&b.spans, &b.kind)));
-            (mentions, frames)
+            Recognised { mentions, frames, states }
         });
         Ok(by_document.collect())
     }
@@ -114,8 +152,8 @@ impl Recogniser {
     fn decode<'a>(
         &self,
         passages: impl Iterator<Item = Passage<'a>>,
-        explain: bool,
-    ) -> Result<Vec<Vec<Decoded>>> {
+        wanted: Wanted,
+    ) -> Result<Vec<Vec<(Decoded, StateRows)>>> {
         let mut numbered: Vec<_> = passages.enumerate().collect();
         numbered.sort_by_cached_key(|(_, passage)| {
             Reverse(passage.iter().map(|sentence| sentence.tokens.len()).max())
@@ -123,7 +161,7 @@ impl Recogniser {
         let sorted: Vec<_> = numbered.iter().map(|&(_, passage)| passage).collect();
         let batches = groups(&sorted, BATCH_SIZE).into_par_iter().with_max_len(1);
         let decoded =
-            batches.map(|batch| self.network.decode(batch, explain)).collect::<Result<Vec<_>>>()?;
+            batches.map(|batch| self.network.decode(batch, wanted)).collect::<Result<Vec<_>>>()?;
         let mut decoded = decoded.into_iter().flatten();
         let mut by_passage: Vec<_> = sorted.iter().map(|_| Vec::new()).collect();
         for (number, passage) in numbered {

@@ -158,8 +158,10 @@ fn the_path_of_a_gpu_trains_and_recognises() {
     let files = ModelFiles::read(folder.path()).unwrap();
     let [composed, fused] = [Backend::Composed, Backend::Fused].map(|backend| {
         let recogniser = Recogniser::load(&files, None, backend.into()).unwrap();
-        let found = recogniser.recognise(&documents.iter().collect::<Vec<_>>(), false).unwrap();
-        found.into_iter().flat_map(|(mentions, _)| mentions).collect::<Vec<_>>()
+        let found = recogniser
+            .recognise(&documents.iter().collect::<Vec<_>>(), crate::Wanted::MENTIONS)
+            .unwrap();
+        found.into_iter().flat_map(|found| found.mentions).collect::<Vec<_>>()
     });
     let gold: Vec<_> = documents.iter().flat_map(|document| &document.mentions).collect();
     assert_eq!((composed.len(), fused.len()), (gold.len(), gold.len()));

@@ -31,9 +31,6 @@ pub struct Annotate {
     /// The documents' contextual vectors, for a recogniser that was trained with some
     #[arg(long, value_name = "FILE")]
     vectors: Option<PathBuf>,
-    /// Add each frame of the recogniser, with the probability of each place it could point to
-    #[arg(long)]
-    explain: bool,
     #[command(flatten)]
     hardware: Hardware,
     #[command(flatten)]
@@ -67,14 +64,8 @@ impl Annotate {
         if let Some(vectors) = &self.vectors {
             builder = builder.vectors(vectors);
         }
-        let pipeline = self
-            .linking
-            .apply(builder)
-            .all_matches(self.all_matches)
-            .explain(self.explain)
-            .focus_model(&self.ranking.focus_model)
-            .build()
-            .map_err(Failure::library)?;
+        let builder = self.linking.apply(builder).all_matches(self.all_matches);
+        let pipeline = self.ranking.build(builder, &self.destination)?;
         self.check_types(&pipeline)?;
         let filter = self.choice.filter(&pipeline, &self.ranking)?;
         stream::run(records, &self.destination, &filter, |documents| {

@@ -9,7 +9,7 @@ use crate::choice::Choice;
 use crate::input::Inputs;
 use crate::output::Destination;
 use crate::stages::{Lexicons, Linking, Ranking};
-use crate::{Failure, Result, messages, stream};
+use crate::{Result, messages, stream};
 
 #[derive(Args)]
 pub struct Link {
@@ -30,9 +30,8 @@ pub struct Link {
 impl Link {
     pub fn run(self) -> Result<()> {
         let records = self.inputs.records()?;
-        let builder = self.linking.apply(self.lexicons.builder());
-        let pipeline =
-            builder.focus_model(&self.ranking.focus_model).build().map_err(Failure::library)?;
+        let builder = self.linking.apply(self.lexicons.builder()).model(self.ranking.recogniser());
+        let pipeline = self.ranking.build(builder, &self.destination)?;
         let filter = self.choice.filter(&pipeline, &self.ranking)?;
         let types = Mutex::new(BTreeSet::new());
         stream::run(records, &self.destination, &filter, |documents| {

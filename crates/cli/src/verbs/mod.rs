@@ -30,7 +30,7 @@ pub enum Verb {
     /// Compile a terminology, or look a name up
     #[command(subcommand)]
     Lexicon(lexicon::Lexicon),
-    /// Rank entities by focus, or train a ranker
+    /// Rank entities by focus, make a data set for that, or train a ranker
     #[command(subcommand)]
     Focus(focus::Focus),
 }

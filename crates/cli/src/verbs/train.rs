@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use focalis::training::{RecogniserRecipe, train_recogniser};
+use focalis::training::{RecogniserRecipe, read_recipe, train_recogniser};
 use focalis::{Document, Sentences};
 
 use crate::stages::Hardware;
-use crate::{Result, allocator, training};
+use crate::{Failure, Result, allocator, training};
 
 #[derive(Args)]
 pub struct Train {
-    /// A BERT, RoBERTa or DistilBERT checkpoint: a folder, or a Hugging Face name [default: sentence-transformers/all-MiniLM-L6-v2]
+    /// A BERT, RoBERTa, DistilBERT or Longformer checkpoint: a folder, or a Hugging Face name [default: sentence-transformers/all-MiniLM-L6-v2]
     #[arg(long, value_name = "NAME|DIR")]
     encoder: Option<String>,
     /// A recogniser to carry on from: a model folder, or default
@@ -32,7 +32,8 @@ pub struct Train {
 impl Train {
     pub fn run(self) -> Result<()> {
         allocator::keep_freed_memory();
-        let mut recipe: RecogniserRecipe = self.options.recipe()?;
+        let stored = self.options.recipe.as_deref().map(read_recipe).transpose();
+        let mut recipe: RecogniserRecipe = stored.map_err(Failure::library)?.unwrap_or_default();
         if self.encoder.is_some() || self.start_from.is_some() {
             (recipe.encoder, recipe.start_from) = (self.encoder, self.start_from);
         }

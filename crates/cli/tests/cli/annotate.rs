@@ -12,9 +12,9 @@ fn the_example_gets_mentions_concepts_and_focus() {
     let outcome = Desk::new().run("annotate @examples/abstracts.xml");
     assert_eq!(outcome.err, "read 2, written 2, deleted 0, skipped 0\n");
     let documents = outcome.lines();
-    let (cisplatin, isoflurane) = ("MESH:D002945", "MESH:D007530");
+    let (cisplatin, ovarian_cancer) = ("MESH:D002945", "MESH:D010051");
     assert_eq!(entity(&documents[0], cisplatin)["focus"], true);
-    assert_eq!(entity(&documents[0], isoflurane)["focus"], false);
+    assert_eq!(entity(&documents[0], ovarian_cancer)["focus"], false);
     assert_eq!(entity(&documents[1], "NCBITaxon:210")["focus"], true);
     assert_eq!(entity(&documents[1], "MESH:D001249")["focus"], false);
     for document in &documents {
@@ -152,6 +152,6 @@ fn ranking_apart_gives_what_annotate_gives() {
 fn the_view_shows_gaps_and_puts_focus_first() {
     let view = Desk::new().run("annotate @examples/abstracts.xml --to view").succeeded().out;
     let places =
-        ["renal … failure", "\nFocus\n", "  Cisplatin ", "\nBackground\n", "  Isoflurane "];
+        ["renal … failure", "\nFocus\n", "  Cisplatin ", "\nBackground\n", "  Ovarian Neoplasms "];
     assert!(places.map(|part| view.find(part).expect(part)).is_sorted(), "{view}");
 }

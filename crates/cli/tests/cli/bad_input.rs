@@ -31,7 +31,7 @@ fn a_bad_stage_is_named() {
     let desk = Desk::new();
     desk.run("annotate --text x --model nowhere").failed(1, "nowhere: no such model folder");
     desk.run("annotate --text x --lexicon nowhere.tsv").failed(1, "nowhere.tsv: ");
-    desk.run("annotate --text x --model @models/ranker")
+    desk.run("annotate --text x --model @models/ranker/default")
         .failed(1, "a focus ranker, not a recogniser");
 }
 

@@ -3,7 +3,9 @@
 mod annotate;
 mod bad_input;
 mod convert;
+mod dataset;
 mod eval;
+mod focus;
 mod lexicon;
 mod recipes;
 mod stored;

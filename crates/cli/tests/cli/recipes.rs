@@ -45,7 +45,8 @@ fn a_tagger_finds_what_its_labels_can_hold() {
     let log = desk.train_with(&format!("{BERT}decoder = 'biohd'")).succeeded().err;
     assert!(log.contains("one label a word cannot represent 2 of the mentions"), "{log}");
     assert_eq!(desk.found(""), [ALL[0], ALL[2], ALL[3]]);
-    desk.run(&format!("{FIND} --explain")).failed(2, "no frames to explain");
+    desk.run(&format!("{FIND} --explain --focus-model none"))
+        .failed(2, "a recogniser that has frames");
 
     desk.train_with(&format!("{BERT}decoder = 'bio'")).succeeded();
     assert_eq!(desk.found(""), ["malformed knee with inflammation and cramps"]);
@@ -96,7 +97,7 @@ fn every_recipe_of_the_project_is_read() {
     let list = |folder| std::fs::read_dir(format!("{ROOT}/recipes/{folder}")).unwrap();
     let files = ["", "paper", "cadec"].into_iter().flat_map(list).map(|file| file.unwrap().path());
     let recipes = files.filter(|path| path.extension().is_some_and(|ending| ending == "toml"));
-    for path in recipes.filter(|path| !path.ends_with("ranker.toml")) {
+    for path in recipes {
         focalis::training::read_recipe::<focalis::training::RecogniserRecipe>(&path).unwrap();
     }
 }
@@ -105,10 +106,10 @@ fn every_recipe_of_the_project_is_read() {
 fn frames_show_each_move_and_change_no_mention() {
     let desk = Desk::new();
     desk.train_with(BERT).succeeded();
-    desk.run(&format!("{FIND} --explain -o frames.jsonl")).succeeded();
+    desk.run(&format!("{FIND} --explain --focus-model none -o frames.jsonl")).succeeded();
     let mut document = desk.run("convert frames.jsonl").lines().remove(0);
     let frames = document.as_object_mut().unwrap().shift_remove("frames").unwrap();
-    assert_eq!(document, desk.run(FIND).lines()[0]);
+    assert_eq!(document, desk.run(&format!("{FIND} --focus-model none")).lines()[0]);
     let frames = frames.as_array().unwrap();
     let ends = frames.iter().filter(|frame| frame["targets"][0]["to"] == "end");
     assert!(ends.map(|frame| &frame["text"]).eq(ALL));

@@ -52,3 +52,13 @@ fn version_1_opens_and_gives_the_same_results() {
         assert_same(&desk.run(&line).lines().into(), &expected.clone().into(), tolerance);
     }
 }
+
+#[test]
+fn version_1_of_each_kind_of_ranker_opens() {
+    for method in ["tf-idf", "svm", "adaboost", "fasttext", "longformer", "joint", "fine-tuned"] {
+        let at = format!("@fixtures/stored-1/rankers/{method}");
+        let expected = Desk::new().run(&format!("convert {at}.jsonl")).lines();
+        let found = Desk::new().run(&format!("focus rank {at}.jsonl --focus-model {at}")).lines();
+        assert_same(&found.into(), &expected.into(), 0.02);
+    }
+}

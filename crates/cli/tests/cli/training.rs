@@ -103,17 +103,3 @@ fn bad_settings_are_refused_before_any_work() {
     desk.run(&format!("{typo} --out m")).failed(1, "unknown field `epoch`");
     assert!(!desk.path().join("m").exists());
 }
-
-#[test]
-fn a_ranker_learns_from_corrected_output() {
-    let desk = Desk::new();
-    let ranked = desk.run("annotate @examples/abstracts.xml --model none").succeeded().out;
-    let contrary =
-        ranked.replace(":true", ":was").replace(":false", ":true").replace(":was", ":false");
-    desk.write("gold.jsonl", contrary);
-    desk.run("focus train --train gold.jsonl --dev gold.jsonl --out ranker --epochs 60")
-        .succeeded();
-    desk.run("focus rank gold.jsonl --focus-model ranker -o found.jsonl").succeeded();
-    let scores = &desk.run("eval gold.jsonl found.jsonl --json").lines()[0];
-    assert_eq!([&scores["focus"], &scores["background"]], [100.0, 100.0]);
-}

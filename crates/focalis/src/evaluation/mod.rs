@@ -10,7 +10,7 @@ mod subsets;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use focalis_focus::FocusScores;
+use focalis_focus::{Baselines, FocusScores};
 use focalis_recogniser::MentionScores;
 
 use crate::{Document, Tally};
@@ -33,8 +33,24 @@ pub struct Evaluation {
     pub focus: Option<Tally>,
     /// Likewise. An entity that the predictions lack counts as called background.
     pub background: Option<Tally>,
+    /// The expected calibration error of the entities' scores, over ten equal bins.
+    pub calibration_error: Option<f64>,
+    /// What rules without a model score for focus; none if `focus` is absent.
+    pub baselines: Vec<Baseline>,
     /// `mentions` for each type.
     pub by_type: BTreeMap<String, Tally>,
+}
+
+/// A rule that needs no model, applied to gold's own entities.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Baseline {
+    /// `all-focus`; `tf`, for the most mentioned entity; or `title`, for those in the title.
+    pub name: &'static str,
+    /// Its counts for the entities in focus.
+    pub focus: Tally,
+    /// Its counts for the others.
+    pub background: Tally,
 }
 
 /// Why two sets of documents cannot be compared. Each case carries a document's id.
@@ -67,7 +83,9 @@ pub fn evaluate(
 ) -> Result<Evaluation, Mismatch> {
     let (mut mentions, mut entities) = (MentionScores::default(), FocusScores::default());
     let mut by_type: BTreeMap<String, MentionScores> = BTreeMap::new();
+    let mut baselines = Baselines::default();
     for (gold, predicted) in pair(gold, predicted)? {
+        baselines.add(gold, types);
         mentions.add(&gold.mentions, &predicted.mentions, types);
         entities.add(&gold.entities, &predicted.entities, types);
         let present: BTreeSet<_> =
@@ -77,7 +95,16 @@ pub fn evaluate(
             scores.add(&gold.mentions, &predicted.mentions, std::slice::from_ref(kind));
         }
     }
+    let baselines =
+        [("all-focus", baselines.all), ("tf", baselines.tf), ("title", baselines.title)];
+    let baselines = baselines.map(|(name, FocusScores { focus, background, .. })| Baseline {
+        name,
+        focus,
+        background,
+    });
     Ok(Evaluation {
+        calibration_error: entities.calibration_error(),
+        baselines: if entities.is_measured() { baselines.into() } else { Vec::new() },
         mentions: mentions.mentions,
         discontinuous: mentions.discontinuous,
         linked: mentions.linked,

@@ -2,12 +2,13 @@
 
 mod splits;
 
+use focalis_focus::{DiscourseTagger, Job};
 use focalis_nn::Engine;
 
 use crate::builder::Source;
 use crate::{Device, Document, Result, built_in};
 
-pub use focalis_focus::{Recipe as RankerRecipe, train as train_ranker};
+pub use focalis_focus::Recipe as RankerRecipe;
 pub use focalis_nn::read_recipe;
 pub use focalis_nn::training::{Progress, Run};
 pub use focalis_recogniser::Recipe as RecogniserRecipe;
@@ -25,4 +26,22 @@ pub fn train_recogniser(
     let earlier = recipe.start_from.as_ref().map_or(Source::Off, Source::named);
     let (earlier, engine) = (earlier.files(built_in::recogniser)?, Engine::new(device, None)?);
     Ok(focalis_recogniser::train([train, dev], recipe, earlier.as_ref(), run, engine, report)?)
+}
+
+/// Trains a ranker on the entities that have `focus`, and keeps the epoch that fits `dev` best.
+pub fn train_ranker(
+    train: &[Document],
+    dev: &[Document],
+    recipe: &RankerRecipe,
+    run: &Run,
+    device: Device,
+    report: &mut dyn FnMut(Progress),
+) -> Result<()> {
+    let (engine, discourse) =
+        (Engine::new(device, None)?, &DiscourseTagger::load(&built_in::discourse_tagger())?);
+    let recogniser = &|name: &str| Source::named(name).files(built_in::recogniser);
+    Ok(focalis_focus::train(
+        &Job { train, dev, recipe, run, engine, discourse, recogniser },
+        report,
+    )?)
 }

@@ -18,6 +18,8 @@ pub struct ReadOptions {
     pub text_columns: Vec<String>,
     /// New names for the types of mentions and entities.
     pub type_names: BTreeMap<String, String>,
+    /// Whether JSON records may have headings in place of a text.
+    pub(crate) headings_only: bool,
 }
 
 impl ReadOptions {

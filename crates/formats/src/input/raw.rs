@@ -11,6 +11,7 @@ use super::source::{Stream, peek};
 use super::{Lines, Source};
 use crate::ReadError;
 use crate::error::Fault;
+use crate::table::split_row;
 use crate::xml::{Element, Layout, Names, XmlParser};
 
 /// One opened file.
@@ -80,6 +81,32 @@ impl RawFile {
         let named = |fault: Fault| fault.in_input(&self.name);
         while let Some(line) = lines.next_filled(&mut warnings).map_err(named)? {
             take(lines.number(), &line).map_err(|cause| named(Fault::at(lines.number(), cause)))?;
+        }
+        Ok(warnings.into_iter().map(named).collect())
+    }
+
+    /// Reads a table. `header` says what it makes of a row's cells, if they are the header, and
+    /// `take` gets that with each later row and its line. It returns the warnings.
+    pub(crate) fn rows<H>(
+        self,
+        header: impl Fn(&[String]) -> Option<H>,
+        mut take: impl FnMut(&H, usize, Vec<String>) -> Outcome,
+    ) -> Result<Vec<ReadError>, ReadError> {
+        let (mut lines, mut warnings) = (Lines::new(self.source, &self.head), Vec::new());
+        let (named, mut layout) = (|fault: Fault| fault.in_input(&self.name), None);
+        while let Some(line) = lines.next_filled(&mut warnings).map_err(named)? {
+            let Some((delimiter, header)) = &layout else {
+                layout = ['\t', ',', ';'].into_iter().find_map(|delimiter| {
+                    let cells = split_row(&line, delimiter, || Ok(None)).ok()?.ok()?;
+                    Some((delimiter, header(&cells)?))
+                });
+                continue;
+            };
+            let number = lines.number();
+            let cells =
+                split_row(&line, *delimiter, || lines.next(&mut warnings)).map_err(named)?;
+            let taken = cells.map_err(String::from).and_then(|cells| take(header, number, cells));
+            taken.map_err(|cause| named(Fault::at(number, cause)))?;
         }
         Ok(warnings.into_iter().map(named).collect())
     }

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use crate::ReadOptions;
 use crate::annotations::plain;
 use crate::error::Fault;
+use crate::indexing::Entry;
 use crate::table::{TextColumns, plain_id};
 
 type Fields = Map<String, Value>;
@@ -36,7 +37,10 @@ fn record(mut fields: Fields, options: &ReadOptions) -> Result<Record, String> {
         return Ok(Record::Deletion(id.ok_or("the deletion has no \"id\"")?.into()));
     }
     let id = take_id(&mut fields, options)?;
-    let mut document = take_text(&mut fields, options)?;
+    let mut document = match take_text(&mut fields, options) {
+        Err(_) if options.headings_only => Document::default(),
+        document => document?,
+    };
     document.id = id;
     if fields.get("sections").is_some_and(|sections| !sections.is_null()) {
         document.sections.clear();
@@ -46,15 +50,13 @@ fn record(mut fields: Fields, options: &ReadOptions) -> Result<Record, String> {
     document.entities = take(&mut fields, "entities")?;
     document.indexing = take(&mut fields, "indexing")?;
     document.meta = take(&mut fields, "meta")?;
-    // Other tools have relations of other shapes, which stay in `meta`.
-    if let Some(Ok(relations)) = fields.get("relations").map(Vec::deserialize) {
-        document.relations = relations;
-        fields.shift_remove("relations");
-    }
-    let frames = fields.get("frames").and_then(|frames| Vec::deserialize(frames).ok());
-    document.frames = frames.unwrap_or_default();
-    if !document.frames.is_empty() {
-        fields.shift_remove("frames");
+    document.relations = take_if_ours(&mut fields, "relations");
+    document.frames = take_if_ours(&mut fields, "frames");
+    document.discourse = take_if_ours(&mut fields, "discourse");
+    if options.headings_only {
+        for entry in take::<Vec<Entry>>(&mut fields, "mesh")? {
+            document.indexing.push(entry.heading()?);
+        }
     }
     for (key, value) in fields {
         if document.meta.get(&key).is_some_and(|there| *there != value) {
@@ -93,6 +95,12 @@ fn take_text(fields: &mut Fields, options: &ReadOptions) -> Result<Document, Str
         }
     }
     Ok(columns.compose(&cells))
+}
+
+/// Other tools have fields of these names in other shapes, which stay in `meta`.
+fn take_if_ours<T: DeserializeOwned>(fields: &mut Fields, name: &str) -> Vec<T> {
+    let ours = fields.get(name).and_then(|value| Vec::deserialize(value).ok());
+    ours.inspect(|_| drop(fields.shift_remove(name))).unwrap_or_default()
 }
 
 fn take<T: DeserializeOwned + Default>(fields: &mut Fields, name: &str) -> Result<T, String> {

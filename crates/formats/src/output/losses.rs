@@ -20,6 +20,8 @@ pub enum Loss {
     ControlCharacters,
     Names,
     Frames,
+    Discourse,
+    Reasons,
 }
 
 impl fmt::Display for Loss {
@@ -36,6 +38,8 @@ impl fmt::Display for Loss {
             Self::LineBreaks => "line breaks turned into spaces",
             Self::ControlCharacters => "control characters turned into spaces",
             Self::Frames => "frames lost",
+            Self::Discourse => "discourse labels lost",
+            Self::Reasons => "reasons lost",
             Self::Names => "ids or types changed to fit",
         })
     }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use focalis_doc::{
-    Document, Entity, IndexedText, Mention, Record, SectionKind, Target, TargetKind,
+    Document, Entity, IndexedText, Mention, Reason, Record, SectionKind, Span, Target, TargetKind,
 };
 
 const BOLD: Style = Style::new().bold();
@@ -54,6 +54,7 @@ pub(crate) fn write(output: &mut impl Write, record: &Record) -> io::Result<()> 
     write_text(output, document)?;
     write_discontinuous(output, document)?;
     write_frames(output, document)?;
+    write_discourse(output, document)?;
     for (title, focus) in [("Focus", Some(true)), ("Background", Some(false)), ("Entities", None)] {
         write_entities(output, title, document, focus)?;
     }
@@ -138,6 +139,23 @@ fn write_frames(output: &mut impl Write, document: &Document) -> io::Result<()> 
     Ok(())
 }
 
+fn write_discourse(output: &mut impl Write, document: &Document) -> io::Result<()> {
+    if !document.discourse.is_empty() {
+        writeln!(output, "\n{BOLD}Discourse{BOLD:#}")?;
+    }
+    let text = IndexedText::new(&document.text);
+    document.discourse.iter().try_for_each(|statement| {
+        let sentence = one_line(text.slice(Span::new(statement.start, statement.end)));
+        writeln!(output, "  {FAINT}{:11}{FAINT:#}  {sentence}", statement.label.name())
+    })
+}
+
+fn write_reason(output: &mut impl Write, reason: &Reason) -> io::Result<()> {
+    let counts = reason.sections.iter().map(|(kind, count)| format!("{} {count}", kind.name()));
+    let (counts, sentence) = (counts.collect::<Vec<_>>().join(", "), one_line(&reason.sentence));
+    writeln!(output, "        {FAINT}{counts}: “{sentence}”{FAINT:#}")
+}
+
 fn write_entities(
     output: &mut impl Write,
     title: &str,
@@ -170,6 +188,7 @@ fn write_entities(
             output,
             "  {score}{style}{name:name_width$}{style:#}  {FAINT}{kind:kind_width$} {count:>3}×{concept}{FAINT:#}"
         )?;
+        entity.focus_reason.iter().try_for_each(|reason| write_reason(output, reason))?;
     }
     Ok(())
 }

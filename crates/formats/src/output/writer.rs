@@ -133,6 +133,13 @@ impl Encoder {
     fn count_unwritten(&self, document: &Document, losses: &mut Losses) {
         if !matches!(self, Self::Jsonl | Self::Json | Self::View) {
             losses.add(Loss::Frames, document.frames.len());
+            losses.add(Loss::Discourse, document.discourse.len());
+        }
+        if !matches!(self, Self::Jsonl | Self::Json | Self::View | Self::Table(_)) {
+            losses.add(
+                Loss::Reasons,
+                document.entities.iter().flat_map(|entity| &entity.focus_reason).count(),
+            );
         }
         let lacks_focus = matches!(self, Self::Pubtator | Self::Brat(_) | Self::Conll);
         if lacks_focus {

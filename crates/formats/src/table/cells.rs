@@ -7,7 +7,7 @@ use crate::error::Fault;
 /// The cells of the row that begins with `first`. A quoted cell may go on in `next_line`.
 ///
 /// A quote that closes before the end of its cell shows that the cell was not quoted at all.
-pub(super) fn split_row(
+pub(crate) fn split_row(
     first: &str,
     delimiter: char,
     mut next_line: impl FnMut() -> Result<Option<String>, Fault>,

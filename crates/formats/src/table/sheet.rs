@@ -37,3 +37,8 @@ fn inert(cell: &str) -> Cow<'_, str> {
         || cell.starts_with(['\t', '\r']);
     if is_formula && !is_negative_number { format!("'{cell}").into() } else { cell.into() }
 }
+
+/// Undoes [`inert`].
+pub(super) fn restored(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|rest| inert(rest) != *rest).unwrap_or(cell)
+}

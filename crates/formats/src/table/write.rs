@@ -13,8 +13,8 @@ use crate::Table;
 use crate::annotations::{attributes, plain};
 use crate::output::{Loss, Losses};
 
-const ENTITY_COLUMNS: [&str; 9] =
-    ["id", "title", "year", "concept", "name", "type", "focus", "score", "mentions"];
+const ENTITY_COLUMNS: [&str; 10] =
+    ["id", "title", "year", "concept", "name", "type", "focus", "score", "mentions", "sentence"];
 const MENTION_COLUMNS: [&str; 10] =
     ["id", "start", "end", "spans", "text", "type", "concept", "score", "section", "focus"];
 const CONCEPT_COLUMNS: [&str; 7] =
@@ -120,17 +120,21 @@ fn entity_rows(document: &Document, columns: &mut HashMap<String, usize>) -> Vec
         }
     }
     let own = [document.id.clone(), cell(title), cell(of_meta("year"))];
-    let entities = document.entities.iter().map(|entity| {
-        let Entity { concept, name, kind, focus, score, mentions, .. } = entity;
-        [
-            cell(concept.as_ref()),
-            name.clone(),
-            kind.clone(),
-            cell(*focus),
-            cell(*score),
-            mentions.len().to_string(),
-        ]
-    });
+    let entities =
+        document.entities.iter().map(|entity| {
+            let Entity { concept, name, kind, focus, score, mentions, focus_reason, .. } = entity;
+            [
+                cell(concept.as_ref()),
+                name.clone(),
+                kind.clone(),
+                cell(*focus),
+                cell(*score),
+                mentions.len().to_string(),
+                cell(focus_reason.as_ref().map(|reason| {
+                    reason.sentence.split_whitespace().collect::<Vec<_>>().join(" ")
+                })),
+            ]
+        });
     let none = document.entities.is_empty().then(Default::default);
     entities.chain(none).map(|entity| [&own[..], &entity, &others].concat()).collect()
 }
@@ -163,9 +167,7 @@ fn write_mentions(mut sheet: Sheet<impl Write>, document: &Document) -> io::Resu
     }
     for (position, mention) in document.mentions.iter().enumerate() {
         let extent = mention.extent();
-        let before = document.sections.partition_point(|section| section.start <= extent.start);
-        let section =
-            document.sections[..before].last().filter(|section| extent.start < section.end);
+        let section = document.section_at(extent.start);
         // With a hyphen, a spreadsheet would take `1-5` for a date.
         let spans: Vec<_> =
             mention.spans.iter().map(|span| format!("[{} {}]", span.start, span.end)).collect();

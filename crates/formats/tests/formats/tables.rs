@@ -90,8 +90,8 @@ fn each_table_has_its_rows() {
     let table = |table| write(&ranked(), OutputFormat::Csv(table)).0;
     assert_eq!(
         table(Table::Entities),
-        "id,title,year,concept,name,type,focus,score,mentions,type (input),tag\n\
-         1,\"A, \"\"gout\",1999,X:1,Gout,D,true,0.75,1,,\n2,,,X:1,Gout,D,false,0.75,1,letter,\n3,,,,,,,,,,\"[\"\"x\"\"]\"\n"
+        "id,title,year,concept,name,type,focus,score,mentions,sentence,type (input),tag\n\
+         1,\"A, \"\"gout\",1999,X:1,Gout,D,true,0.75,1,,,\n2,,,X:1,Gout,D,false,0.75,1,,letter,\n3,,,,,,,,,,,\"[\"\"x\"\"]\"\n"
     );
     assert_eq!(
         table(Table::Mentions),

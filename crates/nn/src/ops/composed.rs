@@ -3,7 +3,7 @@
 //! Sequences are padded here: slicing each one out would cost a full-size gradient apiece.
 
 use candle_core::{Result, Tensor};
-use focalis_kernels::attention::Heads;
+use focalis_kernels::attention::{Heads, Reach};
 
 use super::{pick_rows, softmax};
 
@@ -30,7 +30,13 @@ pub(super) fn layer_norm(
     centred.broadcast_div(&deviation)?.broadcast_mul(scale)?.broadcast_add(shift)
 }
 
-pub(super) fn attention(input: &Tensor, lengths: &[usize], heads: Heads) -> Result<Tensor> {
+/// A window is a mask here, so it saves no work.
+pub(super) fn attention(
+    input: &Tensor,
+    lengths: &[usize],
+    heads: Heads,
+    reach: Reach,
+) -> Result<Tensor> {
     let padding = Padding::new(lengths);
     let (count, longest) = (lengths.len(), padding.longest);
     let places = || (0..count).flat_map(|sequence| (0..longest).map(move |time| (sequence, time)));
@@ -42,10 +48,25 @@ pub(super) fn attention(input: &Tensor, lengths: &[usize], heads: Heads) -> Resu
     let mask =
         places().map(|(sequence, time)| if time < lengths[sequence] { 0.0 } else { -1e9_f32 });
     let mask = Tensor::from_iter(mask, input.device())?.reshape((count, 1, 1, longest))?;
-    let scores = (part(0)?.matmul(&part(1)?.t()?)? * f64::from(heads.scale()))?;
+    let mut scores = (part(0)?.matmul(&part(1)?.t()?)? * f64::from(heads.scale()))?;
+    if let Reach::Window(side) = reach {
+        let pairs = (0..longest).flat_map(|query| (0..longest).map(move |key| (query, key)));
+        let band = pairs.map(
+            |(query, key)| if key == 0 || query.abs_diff(key) <= side { 0.0 } else { -1e9_f32 },
+        );
+        scores = scores.broadcast_add(
+            &Tensor::from_iter(band, input.device())?.reshape((longest, longest))?,
+        )?;
+    }
     let mixed = softmax(&scores.broadcast_add(&mask)?)?.matmul(&part(2)?)?;
     let mixed = mixed.transpose(1, 2)?.reshape((count * longest, heads.width()))?;
-    pick_rows(&mixed, padding.tokens().map(|(sequence, time)| sequence * longest + time))
+    let mixed =
+        pick_rows(&mixed, padding.tokens().map(|(sequence, time)| sequence * longest + time))?;
+    if reach == Reach::All {
+        return Ok(mixed);
+    }
+    let kept = padding.tokens().map(|(_, time)| f32::from((time == 0) == (reach == Reach::First)));
+    mixed.broadcast_mul(&Tensor::from_iter(kept, input.device())?.unsqueeze(1)?)
 }
 
 pub(super) fn lstm(gates: &Tensor, weight: &Tensor, lengths: &[usize]) -> Result<Tensor> {

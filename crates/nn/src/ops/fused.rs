@@ -57,17 +57,18 @@ impl Kernel for LayerNorm {
 pub(super) struct Attention {
     pub lengths: Vec<usize>,
     pub heads: attention::Heads,
+    pub reach: attention::Reach,
 }
 
 impl Kernel for Attention {
     const NAME: &'static str = "attention";
 
     fn forward(&self, inputs: &[&[f32]]) -> Vec<f32> {
-        attention::forward(inputs[0], &self.lengths, self.heads)
+        attention::forward(inputs[0], &self.lengths, self.heads, self.reach)
     }
 
     fn backward(&self, inputs: &[&[f32]], _: &[f32], gradient: &[f32]) -> Vec<Vec<f32>> {
-        vec![attention::backward(inputs[0], gradient, &self.lengths, self.heads)]
+        vec![attention::backward(inputs[0], gradient, &self.lengths, self.heads, self.reach)]
     }
 }
 

@@ -6,7 +6,7 @@ mod fused;
 mod gradients;
 
 use candle_core::{D, Device, Result, Tensor, bail};
-use focalis_kernels::attention::Heads;
+use focalis_kernels::attention::{Heads, Reach};
 
 pub(crate) use bridge::{read, write};
 pub use gradients::backward;
@@ -67,7 +67,13 @@ impl Backend {
     }
 
     /// Self-attention within each sequence. A row holds query, key and value side by side.
-    pub fn attention(self, input: &Tensor, lengths: &[usize], heads: usize) -> Result<Tensor> {
+    pub fn attention(
+        self,
+        input: &Tensor,
+        lengths: &[usize],
+        heads: usize,
+        reach: Reach,
+    ) -> Result<Tensor> {
         let (rows, columns) = input.dims2()?;
         if rows != lengths.iter().sum::<usize>() || heads == 0 || columns % (3 * heads) != 0 {
             bail!("attention: {:?} does not fit {heads} heads and {lengths:?}", input.shape());
@@ -75,10 +81,10 @@ impl Backend {
         let heads = Heads { count: heads, size: columns / (3 * heads) };
         match self {
             Self::Fused => {
-                let kernel = fused::Attention { lengths: lengths.to_vec(), heads };
+                let kernel = fused::Attention { lengths: lengths.to_vec(), heads, reach };
                 bridge::apply(kernel, &[input], (rows, heads.width()))
             }
-            Self::Composed => composed::attention(input, lengths, heads),
+            Self::Composed => composed::attention(input, lengths, heads, reach),
         }
     }
 

@@ -10,6 +10,7 @@ use crate::{BertConfig, Error, Result};
 /// Settings that change the computation, with the one value of each that we implement.
 const REQUIRED_SETTINGS: [(&str, &str); 2] =
     [("hidden_act", "gelu"), ("position_embedding_type", "absolute")];
+const MOST_LAYERS: u64 = 1000;
 /// DistilBERT's name and BERT's for the same setting.
 const DISTILBERT_SETTINGS: [(&str, &str); 6] = [
     ("dim", "hidden_size"),
@@ -24,7 +25,7 @@ const DISTILBERT_SETTINGS: [(&str, &str); 6] = [
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Family {
     Bert,
-    /// Its positions are numbered from one past the padding's id.
+    /// Its positions are numbered from one past the padding's id. Longformer is one too.
     Roberta {
         first_position: usize,
     },
@@ -50,8 +51,15 @@ fn interpret(mut settings: Map<String, Value>) -> Result<(Family, BertConfig), S
             return Err(format!("{key} is {found}, but only {supported:?} is supported"));
         }
     }
+    let layers = settings.get("num_hidden_layers").and_then(Value::as_u64).unwrap_or(0);
+    if let Some(window) = settings.get_mut("attention_window").filter(|window| window.is_number()) {
+        *window = vec![window.clone(); layers.min(MOST_LAYERS) as usize].into();
+    }
     let mut config: BertConfig =
         serde_json::from_value(settings.into()).map_err(|cause| cause.to_string())?;
+    if ![0, config.num_hidden_layers].contains(&config.attention_window.len()) {
+        return Err("attention_window does not have one width for each layer".into());
+    }
     if let Family::Roberta { first_position } = family {
         config.max_position_embeddings =
             config.max_position_embeddings.saturating_sub(first_position);
@@ -63,19 +71,19 @@ fn family(settings: &Map<String, Value>) -> Result<Family, String> {
     // Checkpoints from before 2020, BioBERT and SciBERT among them, do not name their type.
     let architecture = settings.get("architectures").and_then(|names| names[0].as_str());
     let guess = match architecture {
-        Some(name) if name.starts_with("Roberta") => "roberta",
+        Some(name) if name.starts_with("Roberta") || name.starts_with("Longformer") => "roberta",
         _ if settings.contains_key("n_layers") => "distilbert",
         _ => "bert",
     };
     match settings.get("model_type").and_then(Value::as_str).unwrap_or(guess) {
         "bert" => Ok(Family::Bert),
         "distilbert" => Ok(Family::DistilBert),
-        "roberta" => {
+        "roberta" | "longformer" => {
             let padding = settings.get("pad_token_id").and_then(Value::as_u64).unwrap_or(1);
             Ok(Family::Roberta { first_position: (padding as usize).saturating_add(1) })
         }
         other => Err(format!(
-            "model_type is {other:?}, but only bert, roberta and distilbert are supported"
+            "model_type is {other:?}, but only bert, roberta, distilbert and longformer are supported"
         )),
     }
 }

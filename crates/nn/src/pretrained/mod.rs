@@ -1,4 +1,4 @@
-//! Importing a BERT, RoBERTa or DistilBERT checkpoint in Hugging Face's layout.
+//! Importing a BERT, RoBERTa, DistilBERT or Longformer checkpoint in Hugging Face's layout.
 
 mod config;
 mod hub;
@@ -9,7 +9,10 @@ mod vocabulary;
 use std::path::{Path, PathBuf};
 
 use crate::error::read_file;
-use crate::{BertConfig, Error, Result, Tokeniser, Weights};
+use crate::{BertConfig, Error, Result, Tokeniser, Weights, pick_rows};
+
+/// The encoder that is fine-tuned unless another is named.
+pub const DEFAULT_ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 
 /// A pretrained encoder, ready for [`Bert::new`](crate::Bert::new).
 pub struct Pretrained {
@@ -44,6 +47,30 @@ impl Pretrained {
             .and_then(|theirs| names::rename(theirs, family, &config))
             .map_err(|cause| Error::file(&path, cause))?;
         Ok(Self { config, weights, tokeniser })
+    }
+
+    /// Makes it a Longformer for at least `length` subwords, as Beltagy et al. (2020) did: the
+    /// positions repeat, and global attention starts as a copy of the local. A Longformer keeps its
+    /// own window unless one is given.
+    pub fn stretch(&mut self, length: usize, window: Option<usize>) -> Result<()> {
+        let (config, weights) = (&mut self.config, &mut self.weights);
+        let known = config.max_position_embeddings;
+        config.max_position_embeddings = length.max(known);
+        let rows = (0..config.max_position_embeddings).map(|position| position % known);
+        let positions = pick_rows(weights.get("encoder.positions")?, rows)?;
+        weights.0.insert("encoder.positions".into(), positions);
+        if config.attention_window.is_empty() {
+            config.attention_window = vec![known; config.num_hidden_layers];
+            for (layer, end) in
+                (0..config.num_hidden_layers).flat_map(|n| [(n, "weight"), (n, "bias")])
+            {
+                let local =
+                    weights.get(&format!("encoder.{layer}.query_key_value.{end}"))?.copy()?;
+                weights.0.insert(format!("encoder.{layer}.global.{end}"), local);
+            }
+        }
+        window.into_iter().for_each(|window| config.attention_window.fill(window));
+        Ok(())
     }
 }
 

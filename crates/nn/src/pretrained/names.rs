@@ -60,9 +60,17 @@ pub(super) fn rename(theirs: Weights, family: Family, config: &BertConfig) -> Re
         put(&format!("embedding_norm.{end}"), get(format!("embeddings.LayerNorm.{end}"))?);
         for layer in 0..config.num_hidden_layers {
             let part = |name: &str| get(format!("encoder.layer.{layer}.{name}.{end}"));
-            let projection = |name: &str| part(&format!("attention.self.{name}"));
-            let projections = [projection("query")?, projection("key")?, projection("value")?];
-            put(&format!("{layer}.query_key_value.{end}"), Tensor::cat(&projections, 0)?);
+            let projections = |role: &str| -> Result<Tensor> {
+                let projection = |name: &str| part(&format!("attention.self.{name}{role}"));
+                Ok(Tensor::cat(
+                    &[projection("query")?, projection("key")?, projection("value")?],
+                    0,
+                )?)
+            };
+            put(&format!("{layer}.query_key_value.{end}"), projections("")?);
+            if !config.attention_window.is_empty() {
+                put(&format!("{layer}.global.{end}"), projections("_global")?);
+            }
             for (our_name, their_name) in LAYER_PARTS {
                 put(&format!("{layer}.{our_name}.{end}"), part(their_name)?);
             }

@@ -11,6 +11,8 @@ use crate::error::{read_file, write_file};
 use crate::folder::MANIFEST;
 use crate::{Error, Precision, Result, Weights};
 
+const CHECKPOINT: &str = "checkpoint.safetensors";
+
 /// How far a run has come.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Position {
@@ -30,34 +32,42 @@ pub(super) struct Checkpoint<'a> {
     state: Vec<(String, &'a Var)>,
 }
 
-impl<'a> Checkpoint<'a> {
-    pub fn new(run: &'a Run, fingerprint: u32, state: Vec<(String, &'a Var)>) -> Self {
-        Self { run, path: run.folder.join("checkpoint.safetensors"), fingerprint, state }
-    }
-
-    /// Restores the interrupted run if there is one, and otherwise starts at the beginning.
-    pub fn begin(&self) -> Result<Position> {
-        let folder = &self.run.folder;
+impl Run {
+    /// Makes the folder, and refuses one whose content does not fit `resume`.
+    pub fn prepare(&self) -> Result<()> {
+        let (folder, checkpoint) = (&self.folder, self.folder.join(CHECKPOINT));
         std::fs::create_dir_all(folder).map_err(|cause| Error::file(folder, cause))?;
-        match (self.run.resume, self.path.exists()) {
-            (true, true) => {
-                AtomicFile::remove_abandoned(folder).map_err(|cause| Error::file(folder, cause))?;
-                let bytes = read_file(&self.path)?;
-                self.restore(&bytes).map_err(|cause| Error::file(&self.path, cause))
-            }
+        match (self.resume, checkpoint.exists()) {
             (false, true) => Err(Error::file(
-                &self.path,
+                checkpoint,
                 "an unfinished run is here; pass --resume, or delete this file",
             )),
             (true, false) if folder.join(MANIFEST).exists() => {
                 Err(Error::file(folder, "this run has finished, so there is nothing to resume"))
             }
-            (_, false) => {
-                // Saved at once: a model with no checkpoint beside it counts as finished.
-                let position = Position { fingerprint: self.fingerprint, ..Position::default() };
-                self.save(&position).map(|()| position)
-            }
+            _ => Ok(()),
         }
+    }
+}
+
+impl<'a> Checkpoint<'a> {
+    pub fn new(run: &'a Run, fingerprint: u32, state: Vec<(String, &'a Var)>) -> Self {
+        Self { run, path: run.folder.join(CHECKPOINT), fingerprint, state }
+    }
+
+    /// Restores the interrupted run if there is one, and otherwise starts at the beginning.
+    pub fn begin(&self) -> Result<Position> {
+        self.run.prepare()?;
+        if self.path.exists() {
+            let folder = &self.run.folder;
+            AtomicFile::remove_abandoned(folder).map_err(|cause| Error::file(folder, cause))?;
+            return self
+                .restore(&read_file(&self.path)?)
+                .map_err(|cause| Error::file(&self.path, cause));
+        }
+        // Saved at once: a model with no checkpoint beside it counts as finished.
+        let position = Position { fingerprint: self.fingerprint, ..Position::default() };
+        self.save(&position).map(|()| position)
     }
 
     pub fn save(&self, position: &Position) -> Result<()> {

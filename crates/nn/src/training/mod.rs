@@ -74,6 +74,18 @@ pub struct Run {
     pub dev_files: Vec<String>,
 }
 
+impl Run {
+    /// The record of a model that was kept after `epoch`.
+    pub fn provenance(&self, epoch: usize, scores: &Scores) -> Provenance {
+        Provenance {
+            train_files: self.train_files.clone(),
+            dev_files: self.dev_files.clone(),
+            epoch,
+            dev_scores: scores.iter().map(|&(name, score)| (name.to_owned(), score)).collect(),
+        }
+    }
+}
+
 /// What the loop tells its caller.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -163,13 +175,7 @@ pub fn train(
         let is_gain = position.best_score.is_none_or(|best| score > best || best == 0.0);
         position.stale_epochs = if is_gain { 0 } else { position.stale_epochs + 1 };
         if is_best {
-            let provenance = Provenance {
-                train_files: run.train_files.clone(),
-                dev_files: run.dev_files.clone(),
-                epoch,
-                dev_scores: scores.iter().map(|&(name, score)| (name.to_owned(), score)).collect(),
-            };
-            task.save(snapshot, &run.folder, &provenance)?;
+            task.save(snapshot, &run.folder, &run.provenance(epoch, &scores))?;
             position.best_score = Some(score);
         }
         position.epochs = epoch;

@@ -19,7 +19,7 @@ struct Case {
 #[test]
 fn output_matches_transformers() {
     assert_matches(TINY);
-    ["old-bert", "distilbert", "roberta"]
+    ["old-bert", "distilbert", "roberta", "longformer"]
         .iter()
         .for_each(|name| assert_matches(&format!("{LAYOUTS}/{name}")));
 }
@@ -44,6 +44,23 @@ fn assert_matches(folder: &str) {
         let states = encoder.forward(&ids, &lengths, None, &mut Noise::off()).unwrap();
         assert_close(&values(&states), &expected, 1e-4);
     }
+}
+
+#[test]
+fn a_stretched_bert_starts_as_the_bert_and_reads_further() {
+    let states = |pretrained: Pretrained, length: u32| {
+        let mut builder = ModelBuilder::for_inference(pretrained.weights, Backend::Fused);
+        let encoder = Bert::new(&mut builder, &pretrained.config).unwrap();
+        let ids: Vec<_> = (0..length).map(|at| at % 40).collect();
+        values(&encoder.forward(&ids, &[ids.len()], None, &mut Noise::off()).unwrap())
+    };
+    let stretched = || {
+        let mut pretrained = Pretrained::load(TINY).unwrap();
+        pretrained.stretch(100, None).unwrap();
+        pretrained
+    };
+    assert_close(&states(stretched(), 16), &states(Pretrained::load(TINY).unwrap(), 16), 1e-4);
+    assert_eq!(states(stretched(), 100).len(), 100 * 32);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use candle_core::{Device, Result, Tensor, Var};
 use focalis_nn::{
-    AdamW, Backend, Engine, Init, Linear, ModelBuilder, Precision, Rates, Weights, backward,
+    AdamW, Backend, Engine, Init, Linear, ModelBuilder, Precision, Rates, Reach, Weights, backward,
 };
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -85,9 +85,12 @@ fn layer_norm() {
 #[test]
 fn attention() {
     each_batch(|rows, lengths| {
-        assert_forms_agree(&[&[rows, 3 * 4 * 5]], |backend, x| {
-            backend.attention(&x[0].affine(2.0, 0.0)?, lengths, 4)
-        });
+        let windows = [0, 3, 64, 70, usize::MAX].map(Reach::Window);
+        for reach in [Reach::All, Reach::First].into_iter().chain(windows) {
+            assert_forms_agree(&[&[rows, 3 * 4 * 5]], |backend, x| {
+                backend.attention(&x[0].affine(2.0, 0.0)?, lengths, 4, reach)
+            });
+        }
     });
 }
 

@@ -7,7 +7,7 @@ mod subwords;
 mod words;
 
 use candle_core::Tensor;
-use focalis_nn::{Backend, Error, Linear, ModelBuilder, Noise, Result};
+use focalis_nn::{Backend, Error, Linear, ModelBuilder, Noise, Result, StateRows};
 
 use crate::architecture::{Architecture, EncoderConfig};
 use crate::passage::Passage;
@@ -76,8 +76,13 @@ impl Encoder {
         dropout: f32,
         noise: &mut Noise,
     ) -> Result<Encoded> {
+        self.project(self.read(passages, dropout, noise)?, dropout, noise)
+    }
+
+    /// The words as the encoder itself leaves them.
+    pub fn read(&self, passages: &[Passage], dropout: f32, noise: &mut Noise) -> Result<Encoded> {
         let keeps_inputs = self.input_width.is_some();
-        let (inputs, states) = match &self.body {
+        let (inputs, words) = match &self.body {
             Body::Subwords(body) => {
                 let inputs = keeps_inputs.then(|| body.inputs(passages)).transpose()?;
                 (inputs, body.forward(passages, noise)?)
@@ -88,8 +93,24 @@ impl Encoder {
                 (keeps_inputs.then_some(inputs), states)
             }
         };
-        let words = self.word.forward(&noise.dropout(self.backend, states, dropout)?)?;
-        let words = noise.dropout(self.backend, self.backend.gelu(&words)?, dropout)?;
         Ok(Encoded { words, inputs })
+    }
+
+    /// Brings what was [`read`](Self::read) to the decoder's width.
+    pub fn project(&self, read: Encoded, dropout: f32, noise: &mut Noise) -> Result<Encoded> {
+        let words = self.word.forward(&noise.dropout(self.backend, read.words, dropout)?)?;
+        let words = noise.dropout(self.backend, self.backend.gelu(&words)?, dropout)?;
+        Ok(Encoded { words, ..read })
+    }
+
+    /// What a later stage gets of the words that were [`read`](Self::read).
+    pub fn states(&self, read: &Encoded) -> Result<StateRows> {
+        match &self.body {
+            Body::Subwords(_) => {
+                let ends = read.words.chunk(2, 1)?;
+                StateRows::new(&((&ends[0] + &ends[1])? * 0.5)?)
+            }
+            Body::Words(_) => StateRows::new(&read.words),
+        }
     }
 }

@@ -160,7 +160,7 @@ impl Layers {
         Ok(Self::Transformer(Box::new((
             Linear::new(builder, "encoder.widen", config.input_width(), width)?,
             LayerNorm::new(builder, "encoder.embedding_norm", width, EPSILON)?,
-            Transformer::new(builder, sizes)?,
+            Transformer::new(builder, "encoder", sizes, &[])?,
         ))))
     }
 }

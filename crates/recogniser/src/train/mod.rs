@@ -20,7 +20,7 @@ use crate::architecture::Architecture;
 use crate::encoder::Reader;
 use crate::network::{Network, Pass};
 use crate::passage::{self, Sentence};
-use crate::{MentionScores, Recipe, Recogniser};
+use crate::{MentionScores, Recipe, Recognised, Recogniser, Wanted};
 use corpus::Corpus;
 use examples::Example;
 use start::Start;
@@ -146,8 +146,9 @@ impl Task for Recognition<'_> {
             self.engine.clone(),
         )?;
         let (mut scores, mut outcomes) = (MentionScores::default(), Vec::new());
-        let recognised = recogniser.recognise_scoring(&self.dev, false, |log_odds| log_odds)?;
-        for (document, (found, _)) in self.dev.iter().zip(recognised) {
+        let recognised =
+            recogniser.recognise_scoring(&self.dev, Wanted::MENTIONS, |log_odds| log_odds)?;
+        for (document, Recognised { mentions: found, .. }) in self.dev.iter().zip(recognised) {
             scores.add(&document.mentions, &found, &architecture.types);
             let is_right = |found: &Mention| {
                 document

@@ -6,8 +6,8 @@ use candle_core::{Device, Tensor};
 use focalis_doc::{Document, MAX_SENTENCE_WORDS, split_words};
 use focalis_nn::training::Progress;
 use focalis_nn::{
-    Calibration, ContextualVectors, Error, ModelFiles, Pretrained, Result, Weights, WordVectors,
-    pick_rows,
+    Calibration, ContextualVectors, DEFAULT_ENCODER, Error, ModelFiles, Pretrained, Result,
+    Weights, WordVectors, pick_rows,
 };
 
 use crate::Recipe;
@@ -16,7 +16,6 @@ use crate::encoder::{Inventory, Reader, WordsConfig};
 use crate::pointer::Pointer;
 use crate::recipe::{Decoder, WordsRecipe};
 
-const DEFAULT_ENCODER: &str = "sentence-transformers/all-MiniLM-L6-v2";
 const DEFAULT_WIDTH: usize = 256;
 
 /// The files of the model that the recipe's `start_from` names.

@@ -1,6 +1,6 @@
 //! The scores as one JSON object.
 
-use focalis::{Analysis, Boundaries, Edges, Tally};
+use focalis::{Analysis, Baseline, Boundaries, Edges, Tally};
 use serde_json::{Map, Value, json};
 
 use super::{Report, edges};
@@ -41,6 +41,21 @@ impl Report {
             "boundaries",
             self.boundaries().into_iter().map(|(name, of)| (name, boundaries(of))).collect(),
         );
+        if let Some(error) = self.scores.calibration_error {
+            put("calibration_error", ((1e4 * error).round() / 1e4).into());
+        }
+        if !self.scores.baselines.is_empty() {
+            let both = |Baseline { name, focus, background, .. }: &Baseline| {
+                (
+                    *name,
+                    Value::from_iter([
+                        details("focus", *focus),
+                        details("background", *background),
+                    ]),
+                )
+            };
+            put("baselines", self.scores.baselines.iter().map(both).collect());
+        }
         if self.lists_errors {
             put("errors", json!(mistakes));
         }

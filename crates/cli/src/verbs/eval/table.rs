@@ -7,8 +7,13 @@ use super::{Report, edges};
 impl Report {
     pub(super) fn to_table(&self) -> String {
         let errors = self.analysis.mistakes.iter().filter(|_| self.lists_errors).map(describe);
-        let parts =
-            [self.scores_table(), self.shapes_table(), self.boundaries_table(), errors.collect()];
+        let parts = [
+            self.scores_table(),
+            self.baselines_table(),
+            self.shapes_table(),
+            self.boundaries_table(),
+            errors.collect(),
+        ];
         let parts = parts.iter().filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n"));
         parts.collect::<Vec<_>>().join("\n\n")
     }
@@ -29,6 +34,21 @@ impl Report {
                 *line += &format!("  {low:.1} to {high:.1}");
             }
         }
+        lines
+    }
+
+    fn baselines_table(&self) -> Vec<String> {
+        let rows = self.scores.baselines.iter().flat_map(|baseline| {
+            let classes = [("focus", baseline.focus), ("background", baseline.background)];
+            classes.map(|(class, tally)| (format!("{} baseline: {class}", baseline.name), tally))
+        });
+        let rows: Vec<_> = rows.collect();
+        let mut lines = if rows.is_empty() { Vec::new() } else { tallies(&rows) };
+        lines.extend(
+            self.scores
+                .calibration_error
+                .map(|error| format!("\ncalibration error of the focus scores: {error:.4}")),
+        );
         lines
     }
 
