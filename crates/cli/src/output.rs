@@ -103,7 +103,7 @@ impl Destination {
 pub fn refuse_replacing(output: &Path, inputs: &[PathBuf]) -> Result<()> {
     let target = output.canonicalize().ok().filter(|path| path.is_file() || path.is_dir());
     match target.is_some() && inputs.iter().any(|input| input.canonicalize().ok() == target) {
-        true => wrong(&format!("{}: -o would replace an input", output.display())),
+        true => wrong(&format!("{}: the output would replace an input", output.display())),
         false => Ok(()),
     }
 }

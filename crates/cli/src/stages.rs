@@ -14,7 +14,7 @@ pub struct Lexicons {
     /// A compiled lexicon or a source of one, in place of the built-in one; or default, corpora or none.
     /// Repeat it to combine; the last one's ids win
     #[arg(long, value_name = "NAME|FILE")]
-    lexicon: Vec<PathBuf>,
+    pub lexicon: Vec<PathBuf>,
 }
 
 impl Lexicons {

@@ -54,10 +54,10 @@ impl Document {
         Self { id: id.into(), text: text.into(), ..Self::default() }
     }
 
-    /// The section that an offset lies in.
+    /// The innermost section that an offset lies in.
     pub fn section_at(&self, offset: usize) -> Option<&Section> {
         let before = self.sections.partition_point(|section| section.start <= offset);
-        self.sections[..before].last().filter(|section| offset < section.end)
+        self.sections[..before].iter().rfind(|section| offset < section.end)
     }
 
     /// Sorts the mentions, keeping the entities' references to them right.

@@ -194,11 +194,8 @@ impl PipelineBuilder {
         match (self.focus_threshold, &mut ranking) {
             (None, _) => {}
             (Some(threshold @ 0.0..=1.0), Some(ranking)) => ranking.ranker.set_threshold(threshold),
-            _ => {
-                return Err(Error::Settings(
-                    "a focus threshold lies from 0 to 1, and needs a ranker".into(),
-                ));
-            }
+            (_, None) => return Err(Error::Settings("a focus threshold needs a ranker".into())),
+            _ => return Err(Error::Settings("a focus threshold lies from 0 to 1".into())),
         }
         Ok(ranking)
     }

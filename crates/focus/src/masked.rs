@@ -11,7 +11,11 @@ pub(crate) fn masked_sections(document: &Document, entity: &Entity) -> Vec<(Stri
     let text = IndexedText::new(&document.text);
     let mentions = entity.mentions.iter().filter_map(|&at| document.mentions.get(at));
     let masks = text.merge(mentions.flat_map(|mention| mention.spans.iter().copied()).collect());
-    let starts = document.sections.iter().map(|section| (section.start, section_name(section)));
+    let mut edges: Vec<_> =
+        document.sections.iter().flat_map(|section| [section.start, section.end]).collect();
+    edges.sort_unstable();
+    let starts =
+        edges.into_iter().filter_map(|edge| Some((edge, section_name(document.section_at(edge)?))));
     let mut starts: Vec<_> = [(0, "text".to_owned())].into_iter().chain(starts).collect();
     starts.dedup_by(|later, earlier| later.1 == earlier.1);
     let ends = starts.iter().skip(1).map(|&(start, _)| start).chain([text.char_count()]);

@@ -83,7 +83,13 @@ impl Recipe {
         let mut table =
             serde_json::to_value(&resolved).map_err(|cause| self.fault("method", cause))?;
         let method = table["method"].clone();
-        let written = self.written.iter().filter(|(key, _)| !self.overrides.contains_key(*key));
+        // `joint` reads a recogniser or an encoder, so naming one overrides the other too.
+        let sources =
+            if resolved.method == Method::Joint { &["recogniser", "encoder"][..] } else { &[] };
+        let has_source = sources.iter().any(|&key| self.overrides.contains_key(key));
+        let is_overridden =
+            |key: &str| self.overrides.contains_key(key) || has_source && sources.contains(&key);
+        let written = self.written.iter().filter(|(key, _)| !is_overridden(key));
         for (key, value) in written.chain(&self.overrides) {
             match table.get_mut(key) {
                 Some(slot) => slot.clone_from(value),

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// Pulls the fit towards changing nothing, which matters only on a tiny or perfect dev set.
 const PRIOR_WEIGHT: f64 = 1.0;
+const FLATTEST: f64 = 0.01;
 
 /// A line through log-odds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +27,18 @@ pub fn logit(probability: f64) -> f64 {
 
 impl Calibration {
     /// Fits log-odds to whether each was right, by Newton's method with step halving.
+    ///
+    /// The slope is positive, so that it never turns an order round.
     pub fn fit(outcomes: &[(f64, bool)]) -> Self {
+        let fit = Self::fit_any_slope(outcomes);
+        if fit.slope >= FLATTEST {
+            return fit;
+        }
+        let flat: Vec<_> = outcomes.iter().map(|&(_, right)| (0.0, right)).collect();
+        Self { slope: FLATTEST, ..Self::fit_any_slope(&flat) }
+    }
+
+    fn fit_any_slope(outcomes: &[(f64, bool)]) -> Self {
         let mut fit = Self::default();
         for _ in 0..50 {
             let [slope, intercept] = fit.newton_step(outcomes);

@@ -56,6 +56,25 @@ fn headings_count_by_id_by_name_and_from_below() {
 }
 
 #[test]
+fn a_heading_by_name_is_not_matched_loosely() {
+    let (desk, text) =
+        (Desk::new(), "Turkeys, Saccharomyces cerevisiae, asthma, aspirin and zorb.");
+    let indexing = json!([{"name": "Turkey"}, {"name": "Yeasts"}, {"concept": "D001249"}, {"name": "*aspirin/toxicity"}, {"name": "Zorb"}]);
+    desk.write("in.jsonl", json!({"text": text, "indexing": indexing}).to_string());
+    assert_eq!(labels(&desk, "in.jsonl"), ["-Turkeys -Saccharomyces cerevisiae +Asthma +Aspirin"]);
+    desk.write("bare.txt", "turkeys\nasthma\nzorb\n");
+    assert_eq!(labels(&desk, "in.jsonl --lexicon bare.txt"), ["-Turkeys +asthma +zorb"]);
+}
+
+#[test]
+fn a_later_record_replaces_or_deletes_an_earlier_one() {
+    let (desk, of) = (Desk::new(), |id, name| record(id, json!([{"name": name}])));
+    let deletion = "{\"id\": \"2\", \"deleted\": true}\n".to_owned();
+    desk.write("in.jsonl", [of(1, "Mice"), of(2, "Mice"), deletion, of(1, "Aspirin")].concat());
+    assert_eq!(labels(&desk, "in.jsonl --types Chemical"), ["+Aspirin"]);
+}
+
+#[test]
 fn headings_join_by_pmid_and_a_machines_can_be_left_out() {
     let desk = Desk::new();
     desk.write("in.jsonl", record(1, json!([])) + &record(2, json!([])));
@@ -137,5 +156,8 @@ fn the_seed_splits_by_document_and_the_tables_count() {
     let second: Value = serde_json::from_str(rows.lines().nth(1).unwrap()).unwrap();
     assert_eq!((rows.lines().count(), &second["focus"]), (60, &json!(true)));
     assert_eq!(second["text"], TEXT.replace("aspirin", "@PATHOGEN$"));
-    desk.run("focus dataset in.jsonl -o a.jsonl --test a.jsonl").failed(2, "two outputs");
+    desk.run("focus dataset in.jsonl -o a.jsonl --test ./a.jsonl").failed(2, "two outputs");
+    desk.write("mine.txt", "aspirin")
+        .run("focus dataset in.jsonl -o a.jsonl --lexicon mine.txt --masked mine.txt")
+        .failed(2, "would replace an input");
 }

@@ -2,7 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use focalis_lexicon::{Finding, Linker};
+use focalis_doc::fold;
+use focalis_lexicon::{Finding, Linker, Step};
 
 use super::indexing::is_indexed;
 use crate::{Document, Entity, Heading, Result, built_in};
@@ -25,21 +26,38 @@ impl Terminology<'_> {
         ids
     }
 
-    /// The ids of a heading's concept.
-    fn of_heading(&self, Heading { concept, name, .. }: &Heading) -> Ids {
-        let name = name.as_deref().unwrap_or_default();
-        // Beside an id, a name only finds the same concept under an id that is not MeSH's.
-        let own = self
-            .own
-            .ids_named(name)
-            .filter(|id| concept.is_none() || self.mesh.upwards(id).is_empty());
-        let mesh = self.mesh.ids_named(name).filter(|id| concept.is_none() && self.is_in_mesh(id));
-        let own = own.filter(|id| !id.starts_with("NCBIGene:") || self.mesh.upwards(id).is_empty());
-        concept.as_deref().into_iter().chain(own).chain(mesh).map(str::to_owned).collect()
+    fn is_foreign(&self, id: &str) -> bool {
+        !id.starts_with("MESH:") && self.mesh.upwards(id).is_empty()
     }
 
-    fn is_in_mesh(&self, id: &str) -> bool {
-        self.mesh.references(id).into_iter().chain([id]).any(|id| id.starts_with("MESH:"))
+    /// The ids of a heading's concept.
+    fn of_heading(&self, Heading { concept, name, .. }: &Heading) -> Ids {
+        // MEDLINE writes a qualifier after a slash, and a star before a major topic.
+        let name = name
+            .as_deref()
+            .unwrap_or_default()
+            .split('/')
+            .next()
+            .unwrap_or_default()
+            .trim_matches(['*', ' ']);
+        let mut ids: Ids =
+            self.own.ids_named(name).filter(|id| self.is_foreign(id)).map(str::to_owned).collect();
+        ids.insert(bare(name));
+        match concept {
+            Some(id) if id.contains(':') => ids.extend([id.clone()]),
+            Some(id) => ids.extend([id.clone(), format!("MESH:{id}")]),
+            None => ids.extend(self.spelt(name).map(str::to_owned)),
+        }
+        ids
+    }
+
+    /// Headings are spelt one way, and a looser match would take "Turkey" for the birds.
+    fn spelt<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a str> {
+        let own = self.own.lookup(name).into_iter();
+        let same = own.chain(self.mesh.lookup(name)).filter(move |found| {
+            found.step == Step::Exact || fold(found.concept.name) == fold(name)
+        });
+        same.filter_map(|found| found.concept.id).filter(|id| !id.starts_with("NCBIGene:"))
     }
 
     /// Those concepts and all above them.
@@ -57,14 +75,15 @@ impl Terminology<'_> {
 
     /// The ids of an entity's concept. One that the built-in lexicon does not know goes by name.
     fn of_entity(&self, Entity { concept, name, .. }: &Entity) -> Ids {
-        let is_foreign = concept
-            .as_ref()
-            .is_some_and(|id| !id.starts_with("MESH:") && self.mesh.upwards(id).is_empty());
-        let named = self.mesh.ids_named(if is_foreign { name } else { "" });
-        self.with_references(
-            concept.as_deref().into_iter().chain(named).map(str::to_owned).collect(),
-        )
+        let is_foreign = concept.as_ref().is_none_or(|id| self.is_foreign(id));
+        let named = self.mesh.ids_named(if is_foreign { name } else { "" }).map(str::to_owned);
+        self.with_references(named.chain([concept.clone().unwrap_or_else(|| bare(name))]).collect())
     }
+}
+
+/// What stands for the id of a name that has none.
+fn bare(name: &str) -> String {
+    format!("name {}", fold(name))
 }
 
 /// Labels the entities that indexers could have listed: those with a MeSH descriptor, and those
@@ -88,7 +107,7 @@ pub(super) fn label(documents: &mut [Document], own: &Linker, major_only: bool) 
         let covered: Vec<&Ids> = counted.map(|heading| &covered[&key(heading)]).collect();
         for entity in &mut document.entities {
             let ids = ids_of
-                .entry(entity.concept.clone())
+                .entry((entity.concept.clone(), entity.name.clone()))
                 .or_insert_with(|| terminology.of_entity(entity));
             if ids.iter().any(|id| id.starts_with(DESCRIPTOR) || listed.contains(id)) {
                 entity.focus = Some(covered.iter().any(|covered| !covered.is_disjoint(ids)));

@@ -17,6 +17,12 @@ pub(super) fn prepare(
 ) -> Result<()> {
     labelling.indexing.iter().try_for_each(|path| join(documents, path, note))?;
     if labelling.skip_automated {
+        if !documents.iter().any(|document| document.meta.contains_key(METHOD)) {
+            note(
+                "no record says who indexed it, so none counts as a machine's; PubMed XML says so"
+                    .into(),
+            );
+        }
         keep(documents, "that a machine indexed", note, |document| {
             document.meta.get(METHOD).is_none_or(|method| method != "Automated")
         });
@@ -46,16 +52,19 @@ pub(super) fn is_indexed(document: &Document, major_only: bool) -> bool {
 }
 
 fn join(documents: &mut [Document], path: &Path, note: &mut dyn FnMut(String)) -> Result<()> {
-    let mut by_pmid: HashMap<_, _> =
-        documents.iter_mut().map(|document| (pmid(document), document)).collect();
+    let mut by_pmid: HashMap<_, Vec<_>> = HashMap::new();
+    documents
+        .iter_mut()
+        .for_each(|document| by_pmid.entry(pmid(document)).or_default().push(document));
     let (mut records, mut has_joined) = (read_indexing(path)?, false);
     for record in &mut records {
-        if let Record::Document(mut record) = record?
-            && !record.indexing.is_empty()
-            && let Some(document) = by_pmid.get_mut(&pmid(&record))
-        {
-            (document.indexing, has_joined) = (record.indexing, true);
-            document.meta.extend(record.meta.shift_remove_entry(METHOD));
+        let Record::Document(record) = record? else { continue };
+        let own = by_pmid.get_mut(&pmid(&record)).filter(|_| !record.indexing.is_empty());
+        for document in own.into_iter().flatten() {
+            (document.indexing, has_joined) = (record.indexing.clone(), true);
+            document
+                .meta
+                .extend(record.meta.get(METHOD).map(|method| (METHOD.into(), method.clone())));
         }
     }
     records.take_warnings().into_iter().for_each(|warning| note(warning.to_string()));

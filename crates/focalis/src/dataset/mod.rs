@@ -12,7 +12,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::{Document, Error, Pipeline, Result};
+use crate::{Document, Error, Pipeline, Record, Result};
 pub use focalis_focus::masked_text;
 pub use tables::tables;
 
@@ -35,17 +35,12 @@ pub struct Labelling {
 /// Gives the entities their `focus`, and returns the documents that have a label. The pipeline
 /// annotates those that have no mentions. `note` hears of all that is left out.
 pub fn label(
-    mut documents: Vec<Document>,
+    records: Vec<Record>,
     pipeline: &Pipeline,
     labelling: &Labelling,
     note: &mut dyn FnMut(String),
 ) -> Result<Vec<Document>> {
-    let last: HashMap<_, _> =
-        documents.iter().map(|document| document.id.clone()).zip(0..).collect();
-    let mut positions = 0..;
-    keep(&mut documents, "that a later one with the same id replaces", note, |document| {
-        positions.next() == Some(last[&document.id])
-    });
+    let mut documents = current(records, note);
     indexing::prepare(&mut documents, labelling, note)?;
 
     for batch in documents.chunks_mut(256) {
@@ -83,6 +78,28 @@ pub fn label(
         Some(_) => {}
     }
     Ok(documents)
+}
+
+/// The documents that no later record replaces or deletes.
+fn current(records: Vec<Record>, note: &mut dyn FnMut(String)) -> Vec<Document> {
+    let (mut last, mut documents) = (HashMap::new(), Vec::new());
+    for record in records {
+        match record {
+            Record::Deletion(id) => drop(last.remove(&id)),
+            Record::Document(document) => {
+                last.insert(document.id.clone(), documents.len());
+                documents.push(document);
+            }
+        }
+    }
+    let mut positions = 0..;
+    keep(
+        &mut documents,
+        "that a later record with the same id replaces or deletes",
+        note,
+        |document| positions.next().as_ref() == last.get(&document.id),
+    );
+    documents
 }
 
 fn keep(

@@ -23,6 +23,18 @@ fn a_full_text_names_its_sections_and_masks_one_entity() {
 }
 
 #[test]
+fn a_section_goes_on_after_one_inside_it() {
+    let document = parse(json!({
+        "text": "a b flu",
+        "sections": [{"kind": "results", "start": 0, "end": 7}, {"kind": "caption", "start": 2, "end": 3}],
+        "mentions": [{"type": "T", "spans": [[4, 7]]}]}));
+    assert_eq!(
+        masked_text(&document, &document.entities[0]),
+        "@results: a @caption: b @results: @PATHOGEN$"
+    );
+}
+
+#[test]
 fn masking_hides_the_mentions_and_nothing_else() {
     let mut dice = ChaCha8Rng::seed_from_u64(1);
     let letters: Vec<char> = ('α'..='ρ').collect();

@@ -106,6 +106,9 @@ fn the_baselines_follow_their_rules() {
     assert_eq!(in_focus("all"), ["X:0", "X:1", "X:2"]);
     assert_eq!(in_focus("tf"), ["X:1"]);
     assert_eq!(in_focus("tf-idf"), ["X:2"]);
+    // tf is always wrong on this data, and its choice must still come first.
+    let found = ranked(&trained(&json!({"method": "tf"}), Backend::Fused), document(2, 2));
+    assert_eq!(found.entities[0].focus, Some(true));
 }
 
 #[test]

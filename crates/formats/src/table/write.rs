@@ -74,6 +74,12 @@ impl TableWriter {
     ) -> io::Result<()> {
         losses.add(Loss::Relations, document.relations.len());
         losses.add(Loss::Attributes, document.mentions.iter().flat_map(attributes).count());
+        if !matches!(self.rows, Rows::Entities { .. }) {
+            losses.add(
+                Loss::Reasons,
+                document.entities.iter().flat_map(|entity| &entity.focus_reason).count(),
+            );
+        }
         let mut document = Cow::Borrowed(document);
         if document.entities.is_empty() && !document.mentions.is_empty() {
             document.to_mut().group_entities(|_| None);

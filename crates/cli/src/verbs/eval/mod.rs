@@ -48,6 +48,14 @@ impl Eval {
         for kind in self.types.iter().filter(|&kind| !scores.by_type.contains_key(kind)) {
             messages::warn(format_args!("neither file has a mention of type {kind:?}"));
         }
+        let entities = gold.iter().flat_map(|document| &document.entities);
+        let unlinked =
+            entities.filter(|entity| entity.focus.is_some() && entity.concept.is_none()).count();
+        if unlinked > 0 {
+            messages::warn(format_args!(
+                "{unlinked} of gold's entities have no concept, so their focus is not scored"
+            ));
+        }
         let report =
             Report { scores, analysis, is_lenient: self.overlap, lists_errors: self.errors };
         if self.json {

@@ -1,18 +1,19 @@
 //! `focalis focus dataset`.
 
+use std::collections::HashSet;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use focalis::dataset::{Labelling, label, masked_text, split, tables};
 use focalis::io::AtomicFile;
-use focalis::{Document, Record};
+use focalis::{Document, PipelineBuilder, Record};
 use serde_json::json;
 
 use crate::choice::Types;
 use crate::input::Inputs;
 use crate::output::{self, Destination};
-use crate::stages::{Lexicons, Linking, share};
+use crate::stages::{Lexicons, share};
 use crate::{Failure, Result, messages};
 
 #[derive(Args)]
@@ -49,8 +50,9 @@ pub struct Dataset {
     masked: Option<PathBuf>,
     #[command(flatten)]
     lexicons: Lexicons,
-    #[command(flatten)]
-    linking: Linking,
+    /// A list of names and ids that the lexicon does not tag
+    #[arg(long, value_name = "FILE")]
+    block: Vec<PathBuf>,
     #[command(flatten)]
     types: Types,
     #[command(flatten)]
@@ -59,24 +61,13 @@ pub struct Dataset {
 
 impl Dataset {
     pub fn run(self) -> Result<()> {
-        let inputs: Vec<_> =
-            self.inputs.paths.iter().chain(&self.indexing).chain(&self.labels).cloned().collect();
         let files = [
             ("train", Some(&self.output)),
             ("dev", self.dev.as_ref()),
             ("test", self.test.as_ref()),
         ];
-        let mut targets: Vec<_> =
-            files.iter().filter_map(|file| file.1).chain(&self.masked).collect();
-        targets.iter().try_for_each(|path| output::refuse_replacing(path, &inputs))?;
-        targets.sort();
-        if let Some(pair) = targets.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(Failure::WrongCall(format!(
-                "{}: it is named for two outputs",
-                pair[0].display()
-            )));
-        }
-        let open = |path: &PathBuf| Destination::file(path).open(&inputs);
+        self.check_targets(files.iter().filter_map(|file| file.1).chain(&self.masked))?;
+        let open = |path: &PathBuf| Destination::file(path).open(&[]);
         let outputs =
             files.iter().map(|file| file.1.map(open).transpose()).collect::<Result<Vec<_>>>()?;
 
@@ -96,11 +87,37 @@ impl Dataset {
             output.write(&part.into_iter().map(Record::Document).collect::<Vec<_>>())?;
             output.finish()?;
         }
-        if self.output == Path::new("-") {
+        if files.iter().any(|file| file.1.is_some_and(|path| path == Path::new("-"))) {
             messages::say(tables);
             return Ok(());
         }
         output::print(&tables)
+    }
+
+    fn check_targets<'a>(&self, targets: impl Iterator<Item = &'a PathBuf>) -> Result<()> {
+        if self.masked.as_deref() == Some(Path::new("-")) {
+            return Err(Failure::WrongCall("--masked needs a file".into()));
+        }
+        let lists = [
+            &self.inputs.paths[..],
+            &self.indexing,
+            self.labels.as_slice(),
+            &self.lexicons.lexicon,
+            &self.block,
+        ];
+        let mut seen = HashSet::new();
+        for path in targets {
+            output::refuse_replacing(path, &lists.concat())?;
+            let folder =
+                Path::new(".").join(path).parent().and_then(|folder| folder.canonicalize().ok());
+            if !seen.insert((folder, path.file_name())) {
+                return Err(Failure::WrongCall(format!(
+                    "{}: it is named for two outputs",
+                    path.display()
+                )));
+            }
+        }
+        Ok(())
     }
 
     fn labelled(&self) -> Result<Vec<Document>> {
@@ -108,12 +125,13 @@ impl Dataset {
         (labelling.major_only, labelling.skip_automated) = (self.major_only, self.skip_automated);
         (labelling.indexing, labelling.labels) = (self.indexing.clone(), self.labels.clone());
         labelling.types.clone_from(&self.types.types);
-        let pipeline =
-            self.linking.apply(self.lexicons.builder()).build().map_err(Failure::library)?;
-        let documents = self.inputs.reading.documents(&self.inputs.paths)?;
-        let read = documents.len();
-        let labelled = label(documents, &pipeline, &labelling, &mut messages::say)
-            .map_err(Failure::library)?;
+        let builder = self.block.iter().fold(self.lexicons.builder(), PipelineBuilder::block_list);
+        let (pipeline, mut intake) =
+            (builder.build().map_err(Failure::library)?, self.inputs.records()?);
+        let records: Vec<_> = intake.by_ref().collect::<Result<_>>()?;
+        let read = records.len() + intake.finish().skipped;
+        let labelled =
+            label(records, &pipeline, &labelling, &mut messages::say).map_err(Failure::library)?;
         messages::say(format_args!("read {read}, labelled {}", labelled.len()));
         Ok(labelled)
     }
