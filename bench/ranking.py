@@ -1,18 +1,19 @@
 """What ranking adds to `annotate`, and how it compares with the paper's `bert` on full texts."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from timing import focalis, in_turn, print_ratio, timed
 
 
-def compare(work: str, commands: Mapping[str, Sequence[object]], rounds: int) -> None:
-    """Prints how many times as long the second command takes as the first."""
-    runs = {name: timed(partial(focalis, *command)) for name, command in commands.items()}
-    (first, quick), (second, slow) = in_turn(runs, rounds).items()
-    print_ratio(f"{work}, {first} against {second}", quick, slow)
+def compare(work: str, command: Sequence[object], rankers: Sequence[object], rounds: int) -> None:
+    """Prints how many times as long each ranker's run takes as the first one's."""
+    runs = {str(r): timed(partial(focalis, *command, "--focus-model", r)) for r in rankers}
+    (first, quick), *others = in_turn(runs, rounds).items()
+    for name, slow in others:
+        print_ratio(f"{work}, {first} against {name}", quick, slow)
 
 
 def main() -> None:
@@ -22,13 +23,10 @@ def main() -> None:
     parser.add_argument("bert", type=Path, help="a ranker of the method bert")
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
-    for work, file in (("abstracts", arguments.abstracts), ("full texts", arguments.full_texts)):
-        annotate = ["annotate", file, "--focus-model"]
-        commands = {"no ranking": [*annotate, "none"], "ranking": [*annotate, "default"]}
-        compare(f"annotating {work}", commands, arguments.rounds)
-    rank = ["focus", "rank", arguments.full_texts, "--focus-model"]
-    commands = {"default": [*rank, "default"], "bert": [*rank, arguments.bert]}
-    compare("ranking full texts", commands, arguments.rounds)
+    articles, bert, rounds = arguments.full_texts, arguments.bert, arguments.rounds
+    compare("annotating abstracts", ["annotate", arguments.abstracts], ["none", "default"], rounds)
+    compare("annotating full texts", ["annotate", articles], ["none", "default", bert], rounds)
+    compare("ranking full texts apart", ["focus", "rank", articles], ["default", bert], rounds)
 
 
 if __name__ == "__main__":
