@@ -25,8 +25,13 @@ impl Span {
 
     /// The positions of those that it overlaps, among sorted and disjoint spans.
     pub fn among(self, spans: &[Self]) -> std::ops::Range<usize> {
-        let first = spans.partition_point(|span| span.end <= self.start);
-        first..first + spans[first..].partition_point(|span| span.start < self.end)
+        self.among_by(spans, |&span| span)
+    }
+
+    /// Like [`among`](Self::among), for items that each have a span.
+    pub fn among_by<T>(self, items: &[T], span_of: impl Fn(&T) -> Self) -> std::ops::Range<usize> {
+        let first = items.partition_point(|item| span_of(item).end <= self.start);
+        first..first + items[first..].partition_point(|item| span_of(item).start < self.end)
     }
 }
 

@@ -83,8 +83,7 @@ impl<'a> Outline<'a> {
 
     /// The words that a span touches.
     pub fn words_in(&self, span: Span) -> Range<usize> {
-        let first = self.words.partition_point(|word| word.span.end <= span.start);
-        first..first + self.words[first..].partition_point(|word| word.span.start < span.end)
+        span.among_by(&self.words, |word| word.span)
     }
 
     /// Without a `sentence`, it quotes the entity's first in the most telling kind of section.

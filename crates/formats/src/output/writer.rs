@@ -135,7 +135,11 @@ impl Encoder {
             losses.add(Loss::Frames, document.frames.len());
             losses.add(Loss::Discourse, document.discourse.len());
         }
-        if !matches!(self, Self::Jsonl | Self::Json | Self::View | Self::Table(_)) {
+        let holds_reasons = match self {
+            Self::Table(table) => table.holds_reasons(),
+            _ => matches!(self, Self::Jsonl | Self::Json | Self::View),
+        };
+        if !holds_reasons {
             losses.add(
                 Loss::Reasons,
                 document.entities.iter().flat_map(|entity| &entity.focus_reason).count(),

@@ -66,6 +66,11 @@ impl TableWriter {
         Ok(Self { delimiter, rows })
     }
 
+    /// Whether its rows have a place for an entity's reason.
+    pub fn holds_reasons(&self) -> bool {
+        matches!(self.rows, Rows::Entities { .. })
+    }
+
     pub fn write(
         &mut self,
         output: &mut dyn Write,
@@ -74,12 +79,6 @@ impl TableWriter {
     ) -> io::Result<()> {
         losses.add(Loss::Relations, document.relations.len());
         losses.add(Loss::Attributes, document.mentions.iter().flat_map(attributes).count());
-        if !matches!(self.rows, Rows::Entities { .. }) {
-            losses.add(
-                Loss::Reasons,
-                document.entities.iter().flat_map(|entity| &entity.focus_reason).count(),
-            );
-        }
         let mut document = Cow::Borrowed(document);
         if document.entities.is_empty() && !document.mentions.is_empty() {
             document.to_mut().group_entities(|_| None);

@@ -1,6 +1,7 @@
 //! fastText's classifier (Joulin et al. 2017), with its defaults: the mean of the words' vectors
 //! under a softmax.
 
+use focalis_kernels::vector::add_scaled;
 use focalis_nn::{Result, Weights};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -40,10 +41,6 @@ fn with_end(rows: &[u32], end: usize) -> impl Iterator<Item = usize> {
 
 fn dot(left: &[f32], right: &[f32]) -> f32 {
     left.iter().zip(right).map(|(left, right)| left * right).sum()
-}
-
-fn add_scaled(total: &mut [f32], addend: &[f32], scale: f32) {
-    total.iter_mut().zip(addend).for_each(|(total, addend)| *total += scale * addend);
 }
 
 impl Classifier for FastText {
