@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import subprocess
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -78,6 +79,12 @@ def write_documents(path: Path, documents: Iterable[Json]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8") as lines:
         lines.writelines(json.dumps(document) + "\n" for document in documents)
+
+
+def run(*command: str | Path, documents: list[Json] | None = None) -> list[Json]:
+    lines = "".join(json.dumps(document) + "\n" for document in documents or [])
+    done = subprocess.run(command, check=True, stdout=subprocess.PIPE, input=lines.encode())
+    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 def document_of(passage: Passage) -> Json:

@@ -2,23 +2,15 @@
 
 import argparse
 import csv
-import json
-import subprocess
 from collections import defaultdict
 from pathlib import Path
 
-from corpus import Json, read_documents, read_lines, write_documents
+from corpus import Json, read_documents, read_lines, run, write_documents
 
 # Indexers add this to every clinical paper, whatever it is about.
 HUMANS = "NCBITaxon:9606"
 SHIPPABLE = ("cc-by", "public-domain")
 TYPES = ("--types", "Disease,Chemical,Organism")
-
-
-def run(*command: str | Path, documents: list[Json] | None = None) -> list[Json]:
-    lines = "".join(json.dumps(document) + "\n" for document in documents or [])
-    done = subprocess.run(command, check=True, stdout=subprocess.PIPE, input=lines.encode())
-    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 def split_of(document: Json) -> str:

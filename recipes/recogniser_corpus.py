@@ -1,171 +1,110 @@
-"""Writes the training and dev data of the built-in recogniser (models/recogniser/README.md)."""
+"""Writes the corpora of the built-in recogniser (models/recogniser/README.md)."""
 
 import argparse
 import random
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
-from coordination import COORDINATOR, Inventor, split_by_parts, split_by_shape
+import held_out
+import organisms
+from coordination import split_mention
 from corpus import (
     Json,
-    Mention,
     Passage,
     document_of,
+    join,
     mention_of,
     read_documents,
     read_lines,
+    run,
     write_documents,
 )
+from invention import flat_names, invented_sentences
 
-TYPES = ("Disease", "Chemical")
-ABSTRACTS = ("bc5cdr", "biored", "ncbi-disease")
-BC5CDR_DEV_KEPT = 120
-LONGEST_CARRIER = 130
-# The docs, examples and tests show these coordinations, so no training sentence may have them.
-SHOWN = (
-    ("renal", "hepatic"),
-    ("breast", "ovarian"),
-    ("gastric", "duodenal"),
-    ("cardiac", "respiratory"),
-    ("hip", "wrist"),
-    ("bacterial", "fungal"),
-    ("lung", "colon"),
-    ("optic", "auditory"),
-)
-SHOWN_PATTERN = re.compile(
-    "|".join(rf"\b{a}\W+(\w+\W+){{0,4}}{b}" for pair in SHOWN for a, b in (pair, pair[::-1])),
-    re.IGNORECASE,
-)
-
-Parts = dict[str, list[str]]
+# The abstracts of each dev split that stay dev data. The others are trained on.
+DEV_KEPT = {"biored": 60, "ncbi-disease": 60, "bc5cdr": 120}
+HELPERS = ("craft", "chia")
 
 
-def listed_parts(folder: Path) -> Parts:
+def listed_parts(folder: Path) -> dict[str, list[str]]:
     """The conjuncts that BC5CDR's annotators gave in the seventh column."""
     names = ("CDR_TrainingSet.PubTator.txt.gz", "CDR_DevelopmentSet.PubTator.txt.gz")
     rows = (line.split("\t") for name in names for line in read_lines(folder / name))
     return {row[3]: row[6].split("|") for row in rows if len(row) == 7 and row[6]}
 
 
-def sentences(document: Json, parts: Parts) -> Iterator[Passage]:
-    """Its sentences with coordinations split, less those with one that cannot be."""
-    mentions: list[Mention] = []
-    unsplit: list[Mention] = []
-    for written in (m for m in document["mentions"] if m["type"] in TYPES):
-        mention, text = mention_of(written, written["type"]), written["text"]
-        split = None
-        if COORDINATOR.search(text) and text in parts:
-            split = split_by_parts(text, parts[text], mention.kind)
-        elif COORDINATOR.search(text):
-            split = split_by_shape(text, mention.kind)
-        mentions += [part.moved(mention.start) for part in split.mentions] if split else [mention]
-        if COORDINATOR.search(text) and not split and "concept" not in written:
-            unsplit.append(mention)
-    whole = Passage(document["text"], tuple(mentions))
-    for start, end in whole.sentence_spans():
-        if start < end and not any(start <= mention.start < end for mention in unsplit):
-            yield whole.cut(start, end)
+def with_coordinations_split(document: Json, parts: dict[str, list[str]]) -> Passage:
+    mentions = (part for written in document["mentions"] for part in split_mention(written, parts))
+    return Passage(document["text"], tuple(mentions))
 
 
-def chia_phrases(documents: Iterable[Json], heads: set[str]) -> Iterator[Passage]:
-    """Chia's plain coordinations of conditions. Its sentences follow other guidelines."""
-    for document in documents:
-        conditions = [m for m in document["mentions"] if m["type"] == "Condition"]
-        whole = Passage(document["text"], tuple(mention_of(m, "Disease") for m in conditions))
-        for start, end in {(m.start, m.end) for m in whole.mentions if len(m.spans) > 1}:
-            phrase = whole.cut(start, end)
-            words = re.findall(r"[\w-]+", phrase.text)
-            covered = " ".join(phrase.text[a:b] for m in phrase.mentions for a, b in m.spans)
-            if (
-                re.fullmatch(r"[a-zA-Z ,/-]{,90}", phrase.text)
-                and COORDINATOR.search(phrase.text)
-                and set(words) - set(re.findall(r"[\w-]+", covered)) <= {"and", "or"}
-                and any(len(mention.spans) == 1 for mention in phrase.mentions)
-                and heads & {words[0].lower(), words[-1].lower()}
-            ):
-                yield Passage(phrase.text.lower(), phrase.mentions)
+def without(passage: Passage, forbidden: re.Pattern[str]) -> Passage:
+    """The passage less the sentences in which the pattern matches."""
+    starts = [start for start, _ in passage.sentence_spans()]
+    pieces = map(passage.cut, starts, [*starts[1:], len(passage.text)])
+    return join(piece for piece in pieces if not forbidden.search(piece.text))
 
 
-def flat_names(documents: Iterable[Json], kind: str) -> set[str]:
-    """Names as they stand inside a sentence, where their case is their own."""
-    return {
-        mention["text"]
-        for document in documents
-        for mention in document["mentions"]
-        if mention["type"] == kind
-        and document["text"][: mention["spans"][0][0]].rstrip(" ")[-1:].islower()
-    }
+def lexicon_tagged(focalis: Path, focus: Path) -> list[Json]:
+    """The citations that the rankers learn from, with the lexicon's organisms."""
+    tag = (focalis, "annotate", "--model", "none", "--focus-model", "none", "--types", "Organism")
+    citations = run(*tag, *sorted(focus.glob("medline/*.gz")))
+    citations = [d for d in citations if "text" in d and int(d["id"]) % 3]
+    return citations + run(*tag, focus / "pathogens" / "train.jsonl.gz")
 
 
-def carry(
-    phrases: Iterable[Passage | None], carriers: Sequence[Passage], dice: random.Random
-) -> Iterator[Passage]:
-    """Puts each phrase into a short real sentence, in place of a mention of its type."""
-    slots: dict[str, list[tuple[Passage, Mention]]] = {kind: [] for kind in TYPES}
-    for carrier in carriers:
-        if len(carrier.text) <= LONGEST_CARRIER and all(
-            len(m.spans) == 1 for m in carrier.mentions
-        ):
-            for slot in carrier.mentions:
-                if carrier.text[slot.end : slot.end + 2] in (".", " i", " w", " a", " o", " d"):
-                    slots[slot.kind].append((carrier, slot))
-    for phrase in filter(None, phrases):
-        carrier, slot = dice.choice(slots[phrase.mentions[0].kind])
-        text = phrase.text[0].upper() + phrase.text[1:] if slot.start == 0 else phrase.text
-        yield carrier.spliced(slot.start, slot.end, Passage(text, phrase.mentions))
-
-
-def invented_phrases(documents: Sequence[Json], dice: random.Random) -> Iterator[Passage | None]:
-    diseases, chemicals = (Inventor(flat_names(documents, kind), kind, dice) for kind in TYPES)
-    plan: list[tuple[Callable[[], Passage | None], int]] = [
-        (diseases.shared_head, 1400),
-        (diseases.shared_modifier, 200),
-        (diseases.nothing_shared, 450),
-        (chemicals.shared_head, 100),
-        (chemicals.nothing_shared, 100),
-    ]
-    return (invent() for invent, count in plan for _ in range(count))
+def ranker_test_ids(focalis: Path, focus: Path) -> set[str]:
+    records = run(focalis, "convert", *focus.glob("medline/*.gz"), *focus.glob("pmc/*.xml.gz"))
+    general = {d["id"] for d in records if d["id"].isdigit() and int(d["id"]) % 3 == 0}
+    return general | {d["id"] for d in read_documents(focus / "pathogens" / "test.jsonl.gz")}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path, help="holds bc5cdr, biored, ncbi-disease and chia")
-    parser.add_argument("out", type=Path, help="gets train.jsonl and dev.jsonl")
+    parser.add_argument("focalis", type=Path, help="the focalis command")
+    parser.add_argument("corpora", type=Path, help="holds the folders mentions and focus")
+    parser.add_argument("out", type=Path, help="gets the files that recogniser.toml names")
     arguments = parser.parse_args()
-    dice = random.Random(1)
+    mentions, focus = arguments.corpora / "mentions", arguments.corpora / "focus"
+    dice, forbidden = random.Random(1), held_out.pattern()
 
     def read(corpus: str, split: str) -> list[Json]:
-        return read_documents(arguments.corpora / corpus / f"{split}.jsonl.gz")
+        return read_documents(mentions / corpus / f"{split}.jsonl.gz")
+
+    def write(name: str, passages: Iterable[Passage]) -> None:
+        kept = passages if name.endswith("dev") else (without(p, forbidden) for p in passages)
+        write_documents(arguments.out / f"{name}.jsonl", (document_of(p) for p in kept if p.text))
 
     # The corpora share abstracts, across splits.
-    used = {document["id"] for corpus in ABSTRACTS for document in read(corpus, "test")}
+    barred = ranker_test_ids(arguments.focalis, focus)
+    barred |= {d["id"] for corpus in (*DEV_KEPT, *HELPERS) for d in read(corpus, "test")}
 
-    def unused(documents: Iterable[Json]) -> list[Json]:
-        fresh = [document for document in documents if document["id"] not in used]
-        used.update(document["id"] for document in fresh)
-        return fresh
+    def allowed(documents: Iterable[Json]) -> list[Json]:
+        return [document for document in documents if document["id"] not in barred]
 
-    dev = unused(read("bc5cdr", "dev")[:BC5CDR_DEV_KEPT]) + unused(read("biored", "dev"))
-    train = unused(read("bc5cdr", "train") + read("bc5cdr", "dev")) + unused(
-        read("biored", "train")
-    )
-    # NCBI Disease marks no chemicals, so it gives names and no sentences.
-    named = train + unused(read("ncbi-disease", "train"))
-    heads = {name.split()[-1] for name in flat_names(named, "Disease")}
-    parts = listed_parts(arguments.corpora / "bc5cdr/original")
+    dev = {corpus: allowed(read(corpus, "dev"))[:kept] for corpus, kept in DEV_KEPT.items()}
+    barred |= {document["id"] for documents in dev.values() for document in documents}
+    train = {c: allowed(read(c, "train") + read(c, "dev")) for c in (*DEV_KEPT, *HELPERS)}
+    parts = listed_parts(mentions / "bc5cdr" / "original")
+    for corpus in DEV_KEPT:
+        print(f"{corpus}: {len(train[corpus])} abstracts to train on")
+        for split, documents in (("train", train[corpus]), ("dev", dev[corpus])):
+            write(f"{corpus}-{split}", (with_coordinations_split(d, parts) for d in documents))
+    labels = {split: read("tac2017-adr", split) for split in ("train", "dev")}
+    unchanged = {f"tac-{split}": documents for split, documents in labels.items()}
+    for name, documents in (unchanged | {corpus: train[corpus] for corpus in HELPERS}).items():
+        write(name, map(as_marked, documents))
 
-    for split, documents in (("dev", dev), ("train", train)):
-        real = [sentence for document in documents for sentence in sentences(document, parts)]
-        phrases: list[Passage | None] = [*chia_phrases(read("chia", split), heads)]
-        if split == "train":
-            phrases += invented_phrases(named, dice)
-        passages = real + list(carry(phrases, real, dice))
-        if split == "train":
-            passages += [p for p in real if any(len(m.spans) > 1 for m in p.mentions)]
-            passages = [p for p in passages if not SHOWN_PATTERN.search(p.text)]
-        write_documents(arguments.out / f"{split}.jsonl", map(document_of, passages))
-        print(f"{split}: {len(documents)} abstracts, {len(real)} sentences, {len(passages)} in all")
+    literature = [document for corpus in DEV_KEPT for document in train[corpus]]
+    others = flat_names(train["chia"], "Condition") | flat_names(labels["train"], "AdverseReaction")
+    carriers = [with_coordinations_split(document, parts) for document in train["bc5cdr"]]
+    write("coordinations", invented_sentences(literature, others, train["chia"], carriers, dice))
+    write("organisms", organisms.sentences(allowed(lexicon_tagged(arguments.focalis, focus)), dice))
+
+
+def as_marked(document: Json) -> Passage:
+    return Passage(document["text"], tuple(mention_of(m, m["type"]) for m in document["mentions"]))
 
 
 if __name__ == "__main__":

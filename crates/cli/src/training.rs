@@ -13,11 +13,11 @@ use crate::{Failure, Result, messages};
 #[derive(Args)]
 pub struct Options {
     /// Annotated documents to learn from
-    #[arg(long, required = true, num_args = 1.., value_name = "FILE")]
+    #[arg(long, required_unless_present = "recipe", num_args = 1.., value_name = "FILE")]
     train: Vec<PathBuf>,
     /// Annotated documents that choose the best epoch and calibrate the scores [default: a tenth
     /// of the training data]
-    #[arg(long, num_args = 1.., value_name = "FILE")]
+    #[arg(long, requires = "train", num_args = 1.., value_name = "FILE")]
     dev: Vec<PathBuf>,
     /// The model folder to write
     #[arg(long, short, value_name = "DIR")]
@@ -38,73 +38,94 @@ pub struct Options {
     reading: Reading,
 }
 
+/// Where training and dev documents are.
+pub type Paths<'a> = [&'a [PathBuf]; 2];
+/// Training and dev documents.
+pub type Split = (Vec<Document>, Vec<Document>);
+
 impl Options {
-    /// Reads the data, and shows the progress of `train` on it. Dev data that is split off gets its
-    /// share of the documents that are `annotated`.
-    pub fn run<E: Into<focalis::Error>>(
+    /// Reads each source. If none has dev data, each gives up a tenth, with its share of the
+    /// documents that are `annotated`.
+    pub fn data(
         &self,
+        sources: &[Paths],
         annotated: impl Fn(&Document) -> bool,
-        train: impl FnOnce(
-            &[Document],
-            &[Document],
-            &Run,
-            &mut dyn FnMut(Progress),
-        ) -> std::result::Result<(), E>,
+    ) -> Result<Vec<Split>> {
+        if sources.is_empty() {
+            return Err(Failure::WrongCall(
+                "--train is needed, since the recipe lists no corpora".into(),
+            ));
+        }
+        let read = |paths: &[PathBuf]| match paths {
+            [] => Ok(Vec::new()),
+            paths => self.reading.documents(paths),
+        };
+        let splits = sources.iter().map(|[train, dev]| Ok((read(train)?, read(dev)?)));
+        let mut splits: Vec<Split> = splits.collect::<Result<_>>()?;
+        if holds_out(sources) {
+            for split in &mut splits {
+                *split = hold_out(std::mem::take(&mut split.0), &annotated);
+                let (train, dev) = &*split;
+                if train.iter().any(&annotated) && !dev.iter().any(&annotated) {
+                    return Err(Failure::NoDev);
+                }
+                let (held, all) = (dev.len(), train.len() + dev.len());
+                messages::say(format_args!("holding out {held} of {all} documents as dev data"));
+            }
+        }
+        let dev = || splits.iter().flat_map(|(_, dev)| dev);
+        if let shared @ [first, ..] =
+            &also_in_training(splits.iter().flat_map(|(train, _)| train), dev())[..]
+        {
+            let (count, total, id) = (shared.len(), dev().count(), &first.id);
+            messages::warn(format_args!(
+                "{count} of {total} dev documents, such as {id:?}, are in the training data too, \
+                 so the dev scores will be too high"
+            ));
+        }
+        Ok(splits)
+    }
+
+    /// Shows the progress of `train`, which works on the [`data`](Self::data) that has this `dev`.
+    pub fn run<'a, E: Into<focalis::Error>>(
+        &self,
+        sources: &[Paths],
+        dev: impl IntoIterator<Item = &'a Document>,
+        train: impl FnOnce(&Run, &mut dyn FnMut(Progress)) -> std::result::Result<(), E>,
     ) -> Result<()> {
         // Models are passed on, so they record names and not the paths of this machine.
-        let names = |paths: &[PathBuf]| {
+        let names = |side: usize| {
+            let paths = sources.iter().flat_map(|source| source[side]);
             paths
-                .iter()
                 .map(|path| path.file_name().unwrap_or_default().to_string_lossy().into_owned())
                 .collect()
         };
         let run = Run {
             folder: self.out.clone(),
             resume: self.resume,
-            train_files: names(&self.train),
-            dev_files: names(&self.dev),
+            train_files: names(0),
+            dev_files: names(1),
         };
-        let (examples, dev) = self.data(annotated)?;
         let mut display = Display::default();
-        train(&examples, &dev, &run, &mut |progress| display.show(progress))
-            .map_err(Failure::library)?;
+        train(&run, &mut |progress| display.show(progress)).map_err(Failure::library)?;
         drop(display);
-        if self.dev.is_empty() {
-            self.list_dev(&dev)?;
+        if holds_out(sources) {
+            let path = self.out.join("dev-ids.txt");
+            let ids: String =
+                dev.into_iter().map(|document| format!("{}\n", document.id)).collect();
+            std::fs::write(&path, ids)
+                .map_err(|cause| Failure::Write { target: path.display().to_string(), cause })?;
         }
         messages::say(format_args!("the best epoch's model is in {}", self.out.display()));
         Ok(())
     }
 
-    fn data(
-        &self,
-        annotated: impl Fn(&Document) -> bool,
-    ) -> Result<(Vec<Document>, Vec<Document>)> {
-        let all = self.reading.documents(&self.train)?;
-        if self.dev.is_empty() {
-            let (train, dev) = hold_out(all, &annotated);
-            if train.iter().any(&annotated) && !dev.iter().any(&annotated) {
-                return Err(Failure::NoDev);
-            }
-            let (held, all) = (dev.len(), train.len() + dev.len());
-            messages::say(format_args!("holding out {held} of {all} documents as dev data"));
-            return Ok((train, dev));
-        }
-        let dev = self.reading.documents(&self.dev)?;
-        if let shared @ [first, ..] = &also_in_training(&all, &dev)[..] {
-            let (count, total, id) = (shared.len(), dev.len(), &first.id);
-            messages::warn(format_args!(
-                "{count} of {total} dev documents, such as {id:?}, are in the training data too, \
-                 so the dev scores will be too high"
-            ));
-        }
-        Ok((all, dev))
+    /// Those of `--train` and `--dev`.
+    pub fn paths(&self) -> Option<Paths<'_>> {
+        (!self.train.is_empty()).then_some([&self.train, &self.dev])
     }
+}
 
-    fn list_dev(&self, dev: &[Document]) -> Result<()> {
-        let path = self.out.join("dev-ids.txt");
-        let ids: String = dev.iter().map(|document| format!("{}\n", document.id)).collect();
-        std::fs::write(&path, ids)
-            .map_err(|cause| Failure::Write { target: path.display().to_string(), cause })
-    }
+fn holds_out(sources: &[Paths]) -> bool {
+    sources.iter().all(|[_, dev]| dev.is_empty())
 }

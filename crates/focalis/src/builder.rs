@@ -31,6 +31,14 @@ impl Source {
         }
     }
 
+    /// A recogniser, and the guideline that its name implies.
+    pub fn recogniser(name: impl AsRef<Path>) -> (Self, Option<&'static str>) {
+        match name.as_ref().to_str() {
+            Some(built_in::ADVERSE_REACTIONS) => (Self::BuiltIn, Some(built_in::ADVERSE_REACTIONS)),
+            _ => (Self::named(name), None),
+        }
+    }
+
     pub fn files(&self, built_in: fn() -> ModelFiles) -> focalis_nn::Result<Option<ModelFiles>> {
         Ok(match self {
             Self::BuiltIn => Some(built_in()),
@@ -46,6 +54,8 @@ impl Source {
 #[derive(Clone, Debug, Default)]
 pub struct PipelineBuilder {
     model: Source,
+    implied_guideline: Option<&'static str>,
+    guideline: Option<String>,
     lexicons: Vec<Source>,
     focus_model: Source,
     device: Device,
@@ -57,14 +67,21 @@ pub struct PipelineBuilder {
     discourse: bool,
     focus_threshold: Option<f64>,
     all_matches: bool,
+    flat: bool,
     block_lists: Vec<PathBuf>,
     link_types: Vec<(String, String)>,
 }
 
 impl PipelineBuilder {
-    /// The recogniser: a model folder.
+    /// The recogniser: a model folder, or `adverse-reactions` for drug labels.
     pub fn model(mut self, name: impl AsRef<Path>) -> Self {
-        self.model = Source::named(name);
+        (self.model, self.implied_guideline) = Source::recogniser(name);
+        self
+    }
+
+    /// Which of its guidelines a recogniser follows that was trained on several.
+    pub fn guideline(mut self, name: impl Into<String>) -> Self {
+        self.guideline = Some(name.into());
         self
     }
 
@@ -78,6 +95,13 @@ impl PipelineBuilder {
     /// Whether the lexicons find every name in the text, and not only the leftmost longest.
     pub fn all_matches(mut self, all_matches: bool) -> Self {
         self.all_matches = all_matches;
+        self
+    }
+
+    /// Whether annotating gives whole spans that do not overlap: one for a whole coordination, and
+    /// the outer of two nested mentions.
+    pub fn flat(mut self, flat: bool) -> Self {
+        self.flat = flat;
         self
     }
 
@@ -168,6 +192,7 @@ impl PipelineBuilder {
             recogniser,
             shows_frames,
             linker,
+            is_flat: self.flat,
             ranking,
             discourse: discourse.transpose()?,
         })
@@ -175,13 +200,22 @@ impl PipelineBuilder {
 
     fn recogniser(&self, engine: &Engine) -> Result<Option<Known>> {
         let Some(files) = self.model.files(built_in::recogniser)? else {
-            return match self.sentences.is_some() || self.vectors.is_some() {
-                true => Err(Error::Settings("sentences and vectors need a recogniser".into())),
+            return match self.sentences.is_some()
+                || self.vectors.is_some()
+                || self.guideline.is_some()
+            {
+                true => Err(Error::Settings(
+                    "sentences, vectors and a guideline need a recogniser".into(),
+                )),
                 false => Ok(None),
             };
         };
         let vectors = self.vectors.as_deref().map(ContextualVectors::open).transpose()?;
         let mut recogniser = Recogniser::load(&files, vectors, engine.clone())?;
+        if let Some(guideline) = self.guideline.as_deref().or(self.implied_guideline) {
+            let refusal = |cause| Error::Settings(format!("{}: {cause}", files.origin.display()));
+            recogniser.follow(guideline).map_err(refusal)?;
+        }
         if let Some(sentences) = self.sentences {
             recogniser.set_sentences(sentences);
         }

@@ -8,6 +8,9 @@ use focalis_nn::ModelFiles;
 
 use crate::Result;
 
+/// The guideline of the built-in recogniser that is also the name of a model.
+pub const ADVERSE_REACTIONS: &str = "adverse-reactions";
+
 macro_rules! embed {
     ($($path:literal),+) => {{
         // A static is stored once, however often its user is inlined.

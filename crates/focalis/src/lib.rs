@@ -13,15 +13,18 @@
 
 mod builder;
 mod built_in;
+mod catalogue;
 pub mod dataset;
 mod error;
 mod evaluation;
+mod flat;
 mod inspection;
 mod pipeline;
 mod ranking;
 pub mod training;
 
 pub use builder::PipelineBuilder;
+pub use catalogue::{BuiltIn, built_ins};
 pub use error::{Error, Result};
 pub use evaluation::{
     Analysis, Baseline, Boundaries, Edges, Evaluation, Mismatch, Mistake, Subsets, analyse,

@@ -9,6 +9,7 @@ use focalis_nn::WordStates;
 use focalis_recogniser::{Recognised, Recogniser, Wanted};
 use rayon::prelude::*;
 
+use crate::flat::flatten;
 use crate::ranking::Ranking;
 use crate::{Document, PipelineBuilder, Result};
 
@@ -19,6 +20,7 @@ pub struct Pipeline {
     pub(crate) recogniser: Option<Arc<Recogniser>>,
     pub(crate) shows_frames: bool,
     pub(crate) linker: Linker,
+    pub(crate) is_flat: bool,
     pub(crate) ranking: Option<Ranking>,
     pub(crate) discourse: Option<DiscourseTagger>,
 }
@@ -56,6 +58,9 @@ impl Pipeline {
             document.relations.clear();
             document.discourse.clear();
             self.linker.annotate(document);
+            if self.is_flat {
+                flatten(document);
+            }
             found.states
         });
         let states = states.collect();

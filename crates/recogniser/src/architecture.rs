@@ -1,11 +1,15 @@
 //! What a stored recogniser must say of itself to be rebuilt.
 
 use focalis_doc::Sentences;
-use focalis_nn::{BertConfig, Calibration, Manifest};
+use focalis_nn::{BertConfig, Calibration, Error, Manifest, Result};
 use serde::{Deserialize, Serialize};
 
 use crate::encoder::WordsConfig;
+use crate::marking::Marking;
 use crate::recipe::{Decoder, PointerRecipe};
+
+/// The name of the guideline of a corpus that names none.
+pub(crate) const DEFAULT_GUIDELINE: &str = "default";
 
 /// The `[model]` table of a recogniser's `model.toml`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -25,6 +29,38 @@ pub(crate) struct Architecture {
     pub pointer: PointerDesign,
     pub calibration: Calibration,
     pub encoder: EncoderConfig,
+    /// Empty where there is only the default one. Otherwise the first is followed by default.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub guidelines: Vec<Guideline>,
+}
+
+/// One way to mark a text.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Guideline {
+    pub name: String,
+    pub types: Vec<String>,
+    /// Without dev data it has none. It then only helped to train the others, and is not offered.
+    pub calibration: Option<Calibration>,
+}
+
+impl Architecture {
+    pub fn marking(&self, guideline: usize) -> Marking {
+        let own = self.guidelines.get(guideline).map_or(&self.types, |own| &own.types);
+        let foreign = (0..self.types.len()).filter(|&kind| !own.contains(&self.types[kind]));
+        Marking { guideline, foreign: foreign.collect(), unmarked: Vec::new() }
+    }
+
+    /// The place of an offered guideline. That of `default` is the first, whatever its name.
+    pub fn guideline(&self, name: &str) -> Result<usize> {
+        let offered =
+            || self.guidelines.iter().enumerate().filter(|(_, one)| one.calibration.is_some());
+        let found = offered().find(|(_, one)| one.name == name).map(|(number, _)| number);
+        found.or((name == DEFAULT_GUIDELINE).then_some(0)).ok_or_else(|| {
+            let mut names: Vec<_> = offered().map(|(_, one)| one.name.as_str()).collect();
+            names.extend(names.is_empty().then_some(DEFAULT_GUIDELINE));
+            Error::Weights(format!("it has no guideline {name:?}, only {names:?}"))
+        })
+    }
 }
 
 impl Manifest for Architecture {

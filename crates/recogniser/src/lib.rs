@@ -3,6 +3,7 @@
 
 mod architecture;
 mod encoder;
+mod marking;
 mod mention;
 mod metrics;
 mod network;
@@ -16,6 +17,6 @@ mod tests;
 mod train;
 
 pub use metrics::MentionScores;
-pub use recipe::Recipe;
+pub use recipe::{CorpusRecipe, Recipe};
 pub use recogniser::{Recognised, Recogniser, Wanted};
-pub use train::{StartingPoint, train};
+pub use train::{Corpus, StartingPoint, train};

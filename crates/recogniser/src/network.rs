@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use crate::Wanted;
 use crate::architecture::Architecture;
 use crate::encoder::{Encoded, Encoder, Inventory};
+use crate::marking::Coverage;
 use crate::mention::{Found, Gold, WordMention};
 use crate::passage::{Passage, groups};
 use crate::pointer::{Pointer, Step};
@@ -37,6 +38,7 @@ pub(crate) struct Pass {
     pub dropout: f32,
     /// The share of the pointer's moves that follow gold.
     pub teacher_forcing: f64,
+    pub coverage: Coverage,
 }
 
 fn lengths(passages: &[Passage]) -> Vec<usize> {
@@ -90,7 +92,7 @@ impl Network {
                     start += length;
                 }
             }
-            Ok((self.encoder.project(read, 0.0, &mut Noise::off())?, states))
+            Ok((self.encoder.project(read, group, 0.0, &mut Noise::off())?, states))
         };
         let parts = groups(passages, self.encoding_size).into_par_iter().map(encode);
         let (parts, states): (Vec<_>, Vec<_>) =

@@ -1,9 +1,11 @@
 //! Text in the form that the network reads.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use focalis_doc::Span;
 
+use crate::marking::Marking;
 use crate::mention::WordMention;
 
 /// A word with what an encoder needs of it.
@@ -25,6 +27,7 @@ pub(crate) struct Token {
 pub(crate) struct Sentence {
     pub tokens: Vec<Token>,
     pub spans: Vec<Span>,
+    pub marking: Arc<Marking>,
 }
 
 impl Sentence {

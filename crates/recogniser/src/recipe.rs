@@ -1,5 +1,6 @@
 //! The settings of a training run. `docs/training.md` describes each.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use focalis_doc::Sentences;
@@ -7,7 +8,7 @@ use focalis_nn::training::Schedule;
 use focalis_nn::{Error, Precision, Rates, Result, check_range};
 use serde::{Deserialize, Serialize};
 
-use crate::architecture::Scorer;
+use crate::architecture::{DEFAULT_GUIDELINE, Scorer};
 
 /// Without a number of epochs, a run makes about this many updates, within [`USUAL_EPOCHS`].
 const USUAL_UPDATES: usize = 1200;
@@ -46,6 +47,9 @@ pub struct Recipe {
     pub(crate) weights: Precision,
     pub(crate) pointer: Option<PointerRecipe>,
     pub(crate) words: Option<WordsRecipe>,
+    /// Corpora that differ in their types or guidelines.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub corpora: Vec<CorpusRecipe>,
 }
 
 impl Default for Recipe {
@@ -73,6 +77,7 @@ impl Default for Recipe {
             weights: Precision::F32,
             pointer: None,
             words: None,
+            corpora: Vec::new(),
         }
     }
 }
@@ -84,6 +89,50 @@ pub(crate) enum Decoder {
     Pointer,
     Bio,
     Biohd,
+}
+
+/// A `[[corpora]]` table.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct CorpusRecipe {
+    /// Its documents to learn from.
+    pub train: PathBuf,
+    /// Its dev documents.
+    pub dev: Option<PathBuf>,
+    pub(crate) name: Option<String>,
+    pub(crate) guideline: String,
+    pub(crate) marks: Option<Vec<String>>,
+    pub(crate) share: f64,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) rename: BTreeMap<String, String>,
+}
+
+impl Default for CorpusRecipe {
+    fn default() -> Self {
+        Self {
+            train: PathBuf::new(),
+            dev: None,
+            name: None,
+            guideline: DEFAULT_GUIDELINE.into(),
+            marks: None,
+            share: 1.0,
+            rename: BTreeMap::new(),
+        }
+    }
+}
+
+impl CorpusRecipe {
+    /// Whether it gives this type another name.
+    pub fn renames(&self, kind: &str) -> bool {
+        self.rename.contains_key(kind)
+    }
+
+    pub(crate) fn name(&self) -> String {
+        let has_path = !self.train.as_os_str().is_empty();
+        let otherwise = || if has_path { self.train.display().to_string() } else { "train".into() };
+        self.name.clone().unwrap_or_else(otherwise)
+    }
 }
 
 /// The `[pointer]` table.
@@ -153,7 +202,8 @@ fn refuse_if(is_wrong: bool, cause: &str) -> Result<()> {
 }
 
 impl Recipe {
-    pub(crate) fn check(&self) -> Result<()> {
+    /// Refuses settings that are out of range or contradict each other.
+    pub fn check(&self) -> Result<()> {
         check_range("epochs", self.epochs.unwrap_or(1), 1..=10_000)?;
         check_range("patience", self.patience.unwrap_or(1), 1..=10_000)?;
         check_range("seed", self.seed, 0..=u64::from(u32::MAX))?;
@@ -168,6 +218,13 @@ impl Recipe {
         check_range("discontinuous_repeats", self.discontinuous_repeats, 1..=100)?;
         for share in self.pointer.iter().flat_map(|pointer| pointer.teacher_forcing) {
             check_range("pointer.teacher_forcing", share, 0.0..=1.0)?;
+        }
+        let mut names = BTreeSet::new();
+        for corpus in &self.corpora {
+            check_range("corpora.share", corpus.share, 0.001..=100.0)?;
+            refuse_if(corpus.train.as_os_str().is_empty(), "needs train in each of its corpora")?;
+            let name = corpus.name();
+            refuse_if(!names.insert(name.clone()), &format!("has two corpora called {name:?}"))?;
         }
         let sources = [self.encoder.is_some(), self.start_from.is_some(), self.words.is_some()];
         refuse_if(

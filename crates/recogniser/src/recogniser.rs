@@ -9,7 +9,7 @@ use focalis_nn::{
 };
 use rayon::prelude::*;
 
-use crate::architecture::{Architecture, EncoderConfig};
+use crate::architecture::{Architecture, EncoderConfig, Guideline};
 use crate::encoder::{Inventory, Reader};
 use crate::network::{Decoded, Network};
 use crate::passage::{Passage, Sentence, groups, passages};
@@ -75,12 +75,28 @@ impl Recogniser {
     ) -> Result<Self> {
         let mut builder = ModelBuilder::for_inference(weights, engine);
         let network = Network::new(&mut builder, &architecture, &reader.inventory)?;
-        Ok(Self { network, reader, architecture })
+        let mut recogniser = Self { network, reader, architecture };
+        recogniser.follow_number(0);
+        Ok(recogniser)
     }
 
     /// Splits sentences in this way, and not as in its training.
     pub fn set_sentences(&mut self, sentences: Sentences) {
         self.architecture.sentences = sentences;
+    }
+
+    /// Marks texts as the corpora of this guideline did.
+    pub fn follow(&mut self, guideline: &str) -> Result<()> {
+        self.follow_number(self.architecture.guideline(guideline)?);
+        Ok(())
+    }
+
+    pub(crate) fn follow_number(&mut self, guideline: usize) {
+        self.reader.marking = self.architecture.marking(guideline).into();
+    }
+
+    fn guideline(&self) -> Option<&Guideline> {
+        self.architecture.guidelines.get(self.reader.marking.guideline)
     }
 
     /// Whether its decoder is the pointer, which alone has frames to show.
@@ -90,7 +106,7 @@ impl Recogniser {
 
     /// The types that it marks.
     pub fn types(&self) -> &[String] {
-        &self.architecture.types
+        self.guideline().map_or(&self.architecture.types, |guideline| &guideline.types)
     }
 
     /// The width of a word's state.
@@ -105,8 +121,10 @@ impl Recogniser {
     ///
     /// A document's result does not depend on the others or on the number of threads.
     pub fn recognise(&self, documents: &[&Document], wanted: Wanted) -> Result<Vec<Recognised>> {
+        let calibration = self.guideline().and_then(|guideline| guideline.calibration);
+        let calibration = calibration.unwrap_or(self.architecture.calibration);
         self.recognise_scoring(documents, wanted, |log_odds| {
-            round_score(self.architecture.calibration.probability(log_odds))
+            round_score(calibration.probability(log_odds))
         })
     }
 
@@ -125,6 +143,7 @@ impl Recogniser {
                 .map(|range| &sentences[range])
         });
         let mut decoded = self.decode(passages, wanted)?.into_iter().flatten();
+        let types = &self.architecture.types;
         let by_document = documents.iter().zip(&sentences).map(|(document, sentences)| {
             let (text, mut mentions, mut frames) =
                 (IndexedText::new(&document.text), Vec::new(), Vec::new());
@@ -135,11 +154,11 @@ impl Recogniser {
                 }
                 for (words, probability) in found {
                     let mut mention =
-                        Mention::new(&self.types()[words.kind], sentence.word_spans(&words), &text);
+                        Mention::new(&types[words.kind], sentence.word_spans(&words), &text);
                     mention.score = Some(score(logit(probability)));
                     mentions.push(mention);
                 }
-                frames.extend(steps.iter().map(|step| step.frame(sentence, &text, self.types())));
+                frames.extend(steps.iter().map(|step| step.frame(sentence, &text, types)));
             }
             mentions.sort_by(|a, b| (&a.spans, &a.kind).cmp(&(&b.spans, &b.kind)));
             Recognised { mentions, frames, states }

@@ -7,6 +7,7 @@ use serde_json::json;
 
 use crate::architecture::Architecture;
 use crate::encoder::Reader;
+use crate::marking::Coverage;
 use crate::mention::WordMention;
 use crate::network::{Head, Network, Pass};
 use crate::passage::{Passage, Sentence, Token, passages};
@@ -14,7 +15,7 @@ use crate::pointer::Move;
 use crate::train::examples::{Example, Prepared, prepare};
 use crate::train::start::Start;
 use crate::train::swaps::Swaps;
-use crate::{Recipe, Recogniser, train};
+use crate::{Corpus, CorpusRecipe, Recipe, Recogniser, train};
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures");
 const WORDS: &str = "[words]\nvectors = '@/vectors/tiny.bin'\nwidth = 16\nlayers = 2\n";
@@ -56,7 +57,7 @@ fn tiny(design: &str, backend: Backend) -> Tiny {
     let recipe = toml::from_str(&format!("width = 24\n{}", design.replace('@', FIXTURES))).unwrap();
     let types = vec!["Anatomy".into(), "Disease".into()];
     let Start { architecture, weights, reader } =
-        Start::new(&recipe, None, types, &[document()], &mut |_| {}).unwrap();
+        Start::new(&recipe, None, (types, Vec::new()), &[&document().text], &mut |_| {}).unwrap();
     let mut builder = ModelBuilder::for_training(weights, backend, 7);
     let network = Network::new(&mut builder, &architecture, &reader.inventory).unwrap();
     Tiny { network, parameters: builder.finish(), architecture, reader }
@@ -80,7 +81,7 @@ impl Tiny {
     fn loss(&self, teacher_forcing: f64, noise: &mut Noise) -> candle_core::Tensor {
         let example = self.prepare(&document()).whole;
         let mentions: Vec<_> = example.mentions.iter().map(Vec::as_slice).collect();
-        let pass = Pass { dropout: 0.1, teacher_forcing };
+        let pass = Pass { dropout: 0.1, teacher_forcing, coverage: Coverage::Whole };
         self.network.loss(&self.passages(&example), &mentions, pass, noise).unwrap()
     }
 
@@ -153,7 +154,8 @@ fn the_path_of_a_gpu_trains_and_recognises() {
     recipe.encoder = Some(format!("{FIXTURES}/tiny-bert"));
     let folder = tempfile::tempdir().unwrap();
     let run = Run { folder: folder.path().to_owned(), ..Run::default() };
-    train([&documents; 2], &recipe, None, &run, Backend::Composed.into(), &mut |_| {}).unwrap();
+    let corpus = Corpus::new(documents.clone(), documents.clone(), CorpusRecipe::default());
+    train(&[corpus], &recipe, None, &run, Backend::Composed.into(), &mut |_| {}).unwrap();
 
     let files = ModelFiles::read(folder.path()).unwrap();
     let [composed, fused] = [Backend::Composed, Backend::Fused].map(|backend| {
@@ -209,8 +211,10 @@ fn gold_mentions_stay_whole_or_are_quoted() {
 #[test]
 fn passages_cover_the_sentences_within_their_context() {
     let token = Token { size: 1, ..Token::default() };
-    let sentence =
-        |at: usize| Sentence { tokens: vec![token.clone(); 1 + at * at % 23], spans: Vec::new() };
+    let sentence = |at: usize| Sentence {
+        tokens: vec![token.clone(); 1 + at * at % 23],
+        ..Sentence::default()
+    };
     for (count, context) in (0..40).flat_map(|count| [0, 1, 20, 64].map(|context| (count, context)))
     {
         let sentences: Vec<_> = (0..count).map(sentence).collect();

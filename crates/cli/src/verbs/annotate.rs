@@ -19,9 +19,12 @@ pub struct Annotate {
     /// A string to annotate, in place of files
     #[arg(long, conflicts_with_all = ["paths", "Reading"], allow_hyphen_values = true)]
     text: Option<String>,
-    /// The recogniser: a model folder, default or none
+    /// The recogniser: a model folder, default, adverse-reactions or none
     #[arg(long, value_name = "NAME|DIR", default_value = "default")]
     model: PathBuf,
+    /// Which of its guidelines a recogniser follows that was trained on several
+    #[arg(long, value_name = "NAME")]
+    guideline: Option<String>,
     /// The recogniser's arithmetic: int8 or f32 [default: int8 on the CPU, f32 on a GPU]
     #[arg(long, value_name = "NAME")]
     precision: Option<Precision>,
@@ -38,6 +41,9 @@ pub struct Annotate {
     /// Find every name of the lexicons, also inside or across another [default: the longest]
     #[arg(long)]
     all_matches: bool,
+    /// Give whole spans that do not overlap: one for a coordination, and the outer of nested ones
+    #[arg(long, conflicts_with = "all_matches")]
+    flat: bool,
     #[command(flatten)]
     linking: Linking,
     #[command(flatten)]
@@ -55,6 +61,9 @@ impl Annotate {
         let mut records = self.reading.records(&self.paths)?;
         records.given = self.text.as_ref().map(|text| Document::new("text", text));
         let mut builder = self.lexicons.builder().model(&self.model).device(self.hardware.device);
+        if let Some(guideline) = &self.guideline {
+            builder = builder.guideline(guideline);
+        }
         if let Some(precision) = self.precision {
             builder = builder.precision(precision);
         }
@@ -64,7 +73,7 @@ impl Annotate {
         if let Some(vectors) = &self.vectors {
             builder = builder.vectors(vectors);
         }
-        let builder = self.linking.apply(builder).all_matches(self.all_matches);
+        let builder = self.linking.apply(builder).all_matches(self.all_matches).flat(self.flat);
         let pipeline = self.ranking.build(builder, &self.destination)?;
         self.check_types(&pipeline)?;
         let filter = self.choice.filter(&pipeline, &self.ranking)?;

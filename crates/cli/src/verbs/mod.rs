@@ -7,6 +7,7 @@ mod focus;
 mod inspect;
 mod lexicon;
 mod link;
+mod models;
 mod train;
 
 use clap::Subcommand;
@@ -33,6 +34,8 @@ pub enum Verb {
     /// Rank entities by focus, make a data set for that, or train a ranker
     #[command(subcommand)]
     Focus(focus::Focus),
+    /// List the built-in models, or print their cards
+    Models(models::Models),
 }
 
 impl Verb {
@@ -46,6 +49,7 @@ impl Verb {
             Self::Eval(verb) => verb.run(),
             Self::Lexicon(verb) => verb.run(),
             Self::Focus(verb) => verb.run(),
+            Self::Models(verb) => verb.run(),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod annotate;
 mod bad_input;
 mod convert;
+mod corpora;
 mod dataset;
 mod eval;
 mod focus;

@@ -34,7 +34,11 @@ pub fn hold_out(
 }
 
 /// The dev documents whose text is in the training data too.
-pub fn also_in_training<'a>(train: &[Document], dev: &'a [Document]) -> Vec<&'a Document> {
-    let known: HashSet<_> = train.iter().map(essence).filter(|text| !text.is_empty()).collect();
-    dev.iter().filter(|document| known.contains(&essence(document))).collect()
+pub fn also_in_training<'a>(
+    train: impl IntoIterator<Item = &'a Document>,
+    dev: impl IntoIterator<Item = &'a Document>,
+) -> Vec<&'a Document> {
+    let known: HashSet<_> =
+        train.into_iter().map(essence).filter(|text| !text.is_empty()).collect();
+    dev.into_iter().filter(|document| known.contains(&essence(document))).collect()
 }

@@ -66,9 +66,9 @@ impl<'a, S: Serialize + DeserializeOwned + Sync> Trainer<'a, S> {
         let likelihood = (1e4 * (-surprise / outcomes.len() as f64).exp()).round() / 100.0;
         Ok((
             vec![
-                ("likelihood", likelihood),
-                ("focus_f1", scores.focus.f1()),
-                ("background_f1", scores.background.f1()),
+                ("likelihood".into(), likelihood),
+                ("focus_f1".into(), scores.focus.f1()),
+                ("background_f1".into(), scores.background.f1()),
             ],
             architecture,
         ))

@@ -4,6 +4,7 @@ mod average;
 mod batches;
 mod checkpoint;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -21,7 +22,7 @@ const WARM_UP: f64 = 0.06;
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(180);
 
 /// Dev scores by name. The first chooses the best epoch.
-pub type Scores = Vec<(&'static str, f64)>;
+pub type Scores = Vec<(Cow<'static, str>, f64)>;
 
 /// A model with its data.
 pub trait Task: Sync {
@@ -33,6 +34,11 @@ pub trait Task: Sync {
 
     /// The size of each training example, in the unit of [`Schedule::batch_size`].
     fn sizes(&self) -> Vec<usize>;
+
+    /// How often an epoch shows an example, on average.
+    fn share(&self, _example: usize) -> f64 {
+        1.0
+    }
 
     /// The summed loss of some examples, when that share of the run is `done`.
     fn loss(&self, examples: &[usize], done: f64, noise: &mut Noise) -> Result<Tensor>;
@@ -81,7 +87,7 @@ impl Run {
             train_files: self.train_files.clone(),
             dev_files: self.dev_files.clone(),
             epoch,
-            dev_scores: scores.iter().map(|&(name, score)| (name.to_owned(), score)).collect(),
+            dev_scores: scores.iter().map(|(name, score)| (name.to_string(), *score)).collect(),
         }
     }
 }
@@ -136,8 +142,10 @@ pub fn train(
     report: &mut dyn FnMut(Progress),
 ) -> Result<()> {
     let sizes = task.sizes();
-    let epochs: Vec<_> =
-        (0..schedule.epochs).map(|epoch| batches::of_epoch(&sizes, &schedule, epoch)).collect();
+    let shares: Vec<_> = (0..sizes.len()).map(|example| task.share(example)).collect();
+    let epochs: Vec<_> = (0..schedule.epochs)
+        .map(|epoch| batches::of_epoch(&sizes, &shares, &schedule, epoch))
+        .collect();
     let steps = epochs.iter().map(Vec::len).sum();
     let optimiser = AdamW::new(task.parameters())?;
     let average =

@@ -61,7 +61,7 @@ impl Task for Toy {
 
     fn evaluate(&self) -> Result<(Scores, ())> {
         let score = self.scores.lock().unwrap().pop();
-        Ok((vec![("score", score.ok_or(Error::Training("interrupted".into()))?)], ()))
+        Ok((vec![("score".into(), score.ok_or(Error::Training("interrupted".into()))?)], ()))
     }
 
     fn save(&self, (): (), _: &Path, provenance: &Provenance) -> Result<()> {

@@ -6,10 +6,13 @@ mod shapes;
 mod subwords;
 mod words;
 
+use std::sync::Arc;
+
 use candle_core::Tensor;
-use focalis_nn::{Backend, Error, Linear, ModelBuilder, Noise, Result, StateRows};
+use focalis_nn::{Backend, Error, Init, Linear, ModelBuilder, Noise, Result, StateRows, pick_rows};
 
 use crate::architecture::{Architecture, EncoderConfig};
+use crate::marking::{self, Marking};
 use crate::passage::Passage;
 pub(crate) use reader::{Inventory, Reader};
 use subwords::SubwordEncoder;
@@ -21,6 +24,8 @@ pub(crate) struct Encoded {
     pub words: Tensor,
     /// What the encoder was given for each word, if the decoder is to see that too.
     pub inputs: Option<Tensor>,
+    /// One for each sentence.
+    pub markings: Vec<Arc<Marking>>,
 }
 
 impl Encoded {
@@ -28,7 +33,8 @@ impl Encoded {
         let words: Vec<_> = parts.iter().map(|part| &part.words).collect();
         let inputs: Option<Vec<_>> = parts.iter().map(|part| part.inputs.as_ref()).collect();
         let inputs = inputs.map(|inputs| Tensor::cat(&inputs, 0)).transpose()?;
-        Ok(Self { words: Tensor::cat(&words, 0)?, inputs })
+        let markings = parts.iter().flat_map(|part| part.markings.clone()).collect();
+        Ok(Self { words: Tensor::cat(&words, 0)?, inputs, markings })
     }
 }
 
@@ -40,12 +46,17 @@ enum Body {
 pub(crate) struct Encoder {
     body: Body,
     word: Linear,
+    /// A row for each guideline. It comes after the body, whose states so serve them all.
+    guidelines: Option<Tensor>,
     /// The width of [`Encoded::inputs`].
     pub input_width: Option<usize>,
     backend: Backend,
 }
 
 impl Encoder {
+    /// The name of the one tensor that has a row for each guideline.
+    pub const GUIDELINES: &str = "guidelines";
+
     pub fn new(
         builder: &mut ModelBuilder,
         architecture: &Architecture,
@@ -62,9 +73,14 @@ impl Encoder {
             }
             _ => return Err(Error::Tokeniser("it belongs to another kind of encoder".into())),
         };
+        let word = Linear::new(builder, "word", outputs, architecture.width)?;
+        let shape = [architecture.guidelines.len(), architecture.width];
+        let guidelines =
+            (shape[0] > 0).then(|| builder.tensor(Self::GUIDELINES, &shape, Init::Normal(0.3)));
         Ok(Self {
             body,
-            word: Linear::new(builder, "word", outputs, architecture.width)?,
+            word,
+            guidelines: guidelines.transpose()?,
             input_width: architecture.pointer.feed_input.then_some(inputs),
             backend: builder.backend(),
         })
@@ -76,7 +92,7 @@ impl Encoder {
         dropout: f32,
         noise: &mut Noise,
     ) -> Result<Encoded> {
-        self.project(self.read(passages, dropout, noise)?, dropout, noise)
+        self.project(self.read(passages, dropout, noise)?, passages, dropout, noise)
     }
 
     /// The words as the encoder itself leaves them.
@@ -93,12 +109,24 @@ impl Encoder {
                 (keeps_inputs.then_some(inputs), states)
             }
         };
-        Ok(Encoded { words, inputs })
+        Ok(Encoded { words, inputs, markings: marking::of_sentences(passages) })
     }
 
     /// Brings what was [`read`](Self::read) to the decoder's width.
-    pub fn project(&self, read: Encoded, dropout: f32, noise: &mut Noise) -> Result<Encoded> {
-        let words = self.word.forward(&noise.dropout(self.backend, read.words, dropout)?)?;
+    pub fn project(
+        &self,
+        read: Encoded,
+        passages: &[Passage],
+        dropout: f32,
+        noise: &mut Noise,
+    ) -> Result<Encoded> {
+        let mut words = self.word.forward(&noise.dropout(self.backend, read.words, dropout)?)?;
+        if let Some(table) = &self.guidelines {
+            let sentences = passages.iter().copied().flatten();
+            let rows = sentences
+                .flat_map(|one| std::iter::repeat_n(one.marking.guideline, one.tokens.len()));
+            words = (words + pick_rows(table, rows)?)?;
+        }
         let words = noise.dropout(self.backend, self.backend.gelu(&words)?, dropout)?;
         Ok(Encoded { words, ..read })
     }

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::{characters, shapes};
 use crate::architecture::EncoderConfig;
+use crate::marking::Marking;
 use crate::passage::{Sentence, Token};
 
 /// What numbers a word's pieces: the content of a model's `tokenizer.json`.
@@ -65,6 +66,8 @@ impl Inventory {
 #[derive(Clone)]
 pub(crate) struct Reader {
     pub inventory: Inventory,
+    /// What its sentences are read for.
+    pub marking: Arc<Marking>,
     contextual: Option<Arc<ContextualVectors>>,
 }
 
@@ -80,9 +83,11 @@ impl Reader {
             EncoderConfig::Pretrained(_) => 0,
         };
         match contextual.as_ref().map_or(0, ContextualVectors::width) {
-            given if given == needed => {
-                Ok(Self { inventory, contextual: contextual.map(Arc::new) })
-            }
+            given if given == needed => Ok(Self {
+                inventory,
+                marking: Arc::default(),
+                contextual: contextual.map(Arc::new),
+            }),
             0 => Err(Error::Weights("it needs contextual vectors; pass --vectors".into())),
             _ if needed == 0 => Err(Error::Weights("it takes no contextual vectors".into())),
             given => Err(Error::Weights(format!(
@@ -102,7 +107,8 @@ impl Reader {
         };
         let sentence = |range: &Range<usize>| {
             let spans = words[range.clone()].iter().map(|word| word.span).collect();
-            Ok(Sentence { tokens: range.clone().map(token).collect::<Result<_>>()?, spans })
+            let tokens = range.clone().map(token).collect::<Result<_>>()?;
+            Ok(Sentence { tokens, spans, marking: Arc::clone(&self.marking) })
         };
         ranges.par_iter().map(sentence).collect()
     }

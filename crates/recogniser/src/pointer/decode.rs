@@ -121,6 +121,7 @@ impl Pointer {
             for (at, lane) in lanes.iter_mut().enumerate() {
                 let options = self.options(
                     lane,
+                    &encoded.markings[lane.sentence].foreign,
                     row(&queries, at, self.width),
                     row(&biases, at, BIASES),
                     &tables,
@@ -210,6 +211,7 @@ impl Pointer {
     fn options(
         &self,
         lane: &Lane,
+        foreign: &[usize],
         query: &[f32],
         biases: &[f32],
         tables: &Tables,
@@ -217,7 +219,7 @@ impl Pointer {
         if lane.frames >= FRAMES_AT_FIRST + FRAMES_A_WORD * lane.cursor.start() {
             return vec![(Move::Next, 1.0)];
         }
-        let moves: Vec<Move> = lane.cursor.legal_moves(self.types).collect();
+        let moves: Vec<Move> = lane.cursor.legal_moves(self.types, foreign).collect();
         let score = |&candidate: &Move| {
             let key = row(
                 &tables.keys,

@@ -2,13 +2,17 @@
 //!
 //! The frames of all sentences form one matrix, and masks keep the sentences apart.
 
-use candle_core::{Device, Tensor};
-use focalis_nn::{Noise, Result, indices, log_softmax, pick_rows, softmax};
+use std::sync::Arc;
 
+use candle_core::{Device, Tensor};
+use focalis_nn::{Noise, Result, pick_rows, softmax};
+
+use super::partial::Evidence;
 use super::trace::{Cursor, Move};
 use super::{Memory, Pointer, cues};
 use crate::architecture::Scorer;
 use crate::encoder::Encoded;
+use crate::marking::{Coverage, Marking};
 use crate::mention::Gold;
 use crate::network::Pass;
 
@@ -28,17 +32,25 @@ struct Frames {
     stored: Vec<usize>,
     /// The part of `stored` that a frame can recall.
     visible: Vec<std::ops::Range<usize>>,
-    targets: Vec<usize>,
+    evidence: Evidence,
+    /// For each frame and type: zero unless it is foreign.
+    own_types: Vec<f32>,
     /// For each frame and key: zero for a legal move, and the two biases that it gets.
     legality: Vec<f32>,
     biases: [Vec<u32>; 2],
 }
 
 impl Frames {
-    fn new(gold: &[Gold], paths: Vec<Vec<Move>>, types: usize) -> Self {
+    fn new(
+        gold: &[Gold],
+        markings: &[Arc<Marking>],
+        paths: Vec<Vec<Move>>,
+        types: usize,
+        is_partial: bool,
+    ) -> Self {
         let keys = 1 + types + gold.iter().map(|sentence| sentence.length).sum::<usize>();
         let (mut frames, mut first_word) = (Self::default(), 0);
-        for (&Gold { length, mentions }, moves) in gold.iter().zip(paths) {
+        for ((&Gold { length, mentions }, marking), moves) in gold.iter().zip(markings).zip(paths) {
             let first_stored = frames.stored.len();
             let mut cursor = Cursor::new(length);
             frames.lengths.push(moves.len());
@@ -48,10 +60,17 @@ impl Frames {
                 frames.phases.push(cues::phase(&cursor));
                 frames.partial_starts.push(frame + 1 - cursor.partial().len());
                 frames.visible.push(first_stored..frames.stored.len());
-                frames.targets.push(cues::key_row(cursor.right_move(mentions), types, first_word));
+                let right = cursor.right_move(mentions);
+                frames.evidence.add(right, cues::key_row(right, types, first_word), marking, types);
+                if let (true, Move::Join(_), Some(aim)) = (is_partial, right, cursor.aim(mentions))
+                {
+                    frames.evidence.add_aim(aim.kind);
+                }
+                let legality = |kind| if marking.foreign.contains(&kind) { FORBIDDEN } else { 0.0 };
+                frames.own_types.extend((0..types).map(legality));
                 frames.legality.resize((frame + 1) * keys, FORBIDDEN);
                 frames.biases.iter_mut().for_each(|biases| biases.resize((frame + 1) * keys, 0));
-                for candidate in cursor.legal_moves(types) {
+                for candidate in cursor.legal_moves(types, &marking.foreign) {
                     let cell = frame * keys + cues::key_row(candidate, types, first_word);
                     frames.legality[cell] = 0.0;
                     for (biases, bias) in
@@ -93,12 +112,13 @@ impl Pointer {
         &self,
         encoded: &Encoded,
         gold: &[Gold],
-        Pass { dropout, teacher_forcing }: Pass,
+        pass: Pass,
         noise: &mut Noise,
     ) -> Result<Tensor> {
         let (keys, device) = (self.keys(&encoded.words)?, encoded.words.device());
-        let frames =
-            Frames::new(gold, self.paths(encoded, gold, teacher_forcing, noise)?, self.types);
+        let paths = self.paths(encoded, gold, pass, noise)?;
+        let is_partial = pass.coverage != Coverage::Whole;
+        let frames = Frames::new(gold, &encoded.markings, paths, self.types, is_partial);
         let rows = |table: &Tensor, rows: &[usize]| pick_rows(table, rows.iter().copied());
 
         let feeds = rows(&Self::feeds(encoded)?, &frames.words)?;
@@ -111,17 +131,19 @@ impl Pointer {
             knowledge = Tensor::cat(&[knowledge, partials, recalled], 1)?;
         }
         let queries = self.query.forward(&knowledge)?;
-        let queries = noise.dropout(self.backend, self.backend.gelu(&queries)?, dropout)?;
+        let queries = noise.dropout(self.backend, self.backend.gelu(&queries)?, pass.dropout)?;
 
         let shape = (frames.count(), keys.dim(0)?);
         let legality = Tensor::from_vec(frames.legality, shape, device)?;
-        let mut scores = (self.affinities(&queries, &keys)? + legality)?;
+        let affinities = self.affinities(&queries, &keys)?;
+        let own_types = Tensor::from_vec(frames.own_types, (shape.0, self.types), device)?;
+        let aims = (affinities.narrow(1, 1, self.types)? + own_types)?;
+        let mut scores = (affinities + legality)?;
         let biases = self.biases.forward(&queries)?;
         for chosen in frames.biases.into_iter().take(1 + usize::from(self.design.history)) {
             scores = (scores + biases.gather(&Tensor::from_vec(chosen, shape, device)?, 1)?)?;
         }
-        let targets = indices(frames.targets, device)?.unsqueeze(1)?;
-        Ok(log_softmax(&scores)?.gather(&targets, 1)?.sum_all()?.neg()?)
+        frames.evidence.loss(&scores, &aims)
     }
 
     /// Equation 4, for each query and key.

@@ -4,6 +4,7 @@ mod cues;
 mod decode;
 mod explain;
 mod loss;
+mod partial;
 mod sampling;
 mod trace;
 

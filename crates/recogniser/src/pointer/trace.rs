@@ -64,21 +64,28 @@ impl Cursor {
         from_start.filter(|mention| mention.words.starts_with(&self.partial))
     }
 
-    /// Every legal move: an end only for a mention that is new.
-    pub fn legal_moves(&self, types: usize) -> impl Iterator<Item = Move> {
-        let is_new =
-            |&kind: &usize| !self.precedents().any(|m| m.kind == kind && m.words == self.partial);
+    /// Every legal move: an end only for a mention that is new, and whose type is not `foreign`.
+    pub fn legal_moves(&self, types: usize, foreign: &[usize]) -> impl Iterator<Item = Move> {
+        let is_new = |&kind: &usize| {
+            !foreign.contains(&kind)
+                && !self.precedents().any(|m| m.kind == kind && m.words == self.partial)
+        };
         let joins = (self.last_word() + 1..self.covered.len()).map(Move::Join);
         std::iter::once(Move::Next).chain((0..types).filter(is_new).map(Move::End)).chain(joins)
     }
 
-    /// The oracle: the move towards the first of the sorted `gold` mentions that the partial
-    /// mention can still become, and that is not yet emitted. It holds off the gold trace too.
-    pub fn right_move(&self, gold: &[WordMention]) -> Move {
+    /// The first of the sorted `gold` mentions that the partial mention can still become, and that
+    /// is not yet emitted.
+    pub fn aim<'a>(&self, gold: &'a [WordMention]) -> Option<&'a WordMention> {
         let later = &gold[gold.partition_point(|mention| mention.words < self.partial)..];
         let mut reachable =
             later.iter().take_while(|mention| mention.words.starts_with(&self.partial));
-        match reachable.find(|&mention| !self.precedents().any(|emitted| emitted == mention)) {
+        reachable.find(|&mention| !self.precedents().any(|emitted| emitted == mention))
+    }
+
+    /// The oracle: the move towards the [`aim`](Self::aim). It holds off the gold trace too.
+    pub fn right_move(&self, gold: &[WordMention]) -> Move {
+        match self.aim(gold) {
             Some(mention) => match mention.words.get(self.partial.len()) {
                 Some(&word) => Move::Join(word),
                 None => Move::End(mention.kind),
@@ -127,7 +134,7 @@ mod tests {
     fn an_emitted_mention_cannot_end_again() {
         let mut cursor = Cursor::new(2);
         cursor.apply(Move::End(0));
-        let legal: Vec<_> = cursor.legal_moves(2).collect();
+        let legal: Vec<_> = cursor.legal_moves(3, &[2]).collect();
         assert_eq!(legal, [Move::Next, Move::End(1), Move::Join(1)]);
     }
 
@@ -164,7 +171,7 @@ mod tests {
             let mut cursor = Cursor::new(7);
             for chosen in trace(Gold { length: 7, mentions: &mentions }) {
                 prop_assert!(!cursor.is_finished());
-                prop_assert!(cursor.legal_moves(3).any(|legal| legal == chosen));
+                prop_assert!(cursor.legal_moves(3, &[]).any(|legal| legal == chosen));
                 cursor.apply(chosen);
             }
             prop_assert!(cursor.is_finished());

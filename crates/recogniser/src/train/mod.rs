@@ -2,81 +2,66 @@
 
 mod corpus;
 pub(crate) mod examples;
+mod pool;
+mod scoring;
 pub(crate) mod start;
 pub(crate) mod swaps;
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use candle_core::Tensor;
-use focalis_doc::{Document, Mention};
 use focalis_nn::training::{self, Progress, Run, Scores, Task};
 use focalis_nn::{
-    Calibration, Engine, Error, ModelBuilder, ModelFiles, Noise, Parameters, Provenance, Result,
-    Weights,
+    Engine, ModelBuilder, ModelFiles, Noise, Parameters, Provenance, Result, Weights,
 };
 
 use crate::architecture::Architecture;
 use crate::encoder::Reader;
+use crate::marking::Coverage;
 use crate::network::{Network, Pass};
 use crate::passage::{self, Sentence};
-use crate::{MentionScores, Recipe, Recognised, Recogniser, Wanted};
-use corpus::Corpus;
+use crate::{Recipe, Recogniser};
+pub use corpus::Corpus;
 use examples::Example;
+use pool::Pool;
 use start::Start;
 pub use start::StartingPoint;
 
-/// Trains a recogniser, and keeps the epoch with the best F1 on `dev`.
+/// Trains a recogniser, and keeps the epoch with the best mean F1 on the corpora's dev data.
 pub fn train(
-    [train, dev]: [&[Document]; 2],
+    corpora: &[Corpus],
     recipe: &Recipe,
-    earlier: StartingPoint,
+    earlier: Option<StartingPoint>,
     run: &Run,
     engine: Engine,
     report: &mut dyn FnMut(Progress),
 ) -> Result<()> {
     recipe.check()?;
-    let types = choose_types(train, dev, recipe)?;
+    let types = corpus::choose_types(corpora, &recipe.types)?;
+    let guidelines = corpus::guidelines(corpora, &types, recipe.decoder)?;
+    let texts: Vec<&str> =
+        corpora.iter().flat_map(|corpus| &corpus.train).map(|one| &*one.text).collect();
     let Start { architecture, weights, reader } =
-        Start::new(recipe, earlier, types, train, report)?;
-    let corpus = Corpus::new(train, &architecture, &reader, recipe, report)?;
-    // A fault in the dev data should not cost an epoch to find.
-    dev.iter()
-        .try_for_each(|document| examples::prepare(document, &architecture, &reader).map(drop))?;
+        Start::new(recipe, earlier, (types, guidelines), &texts, report)?;
+    let pool = Pool::new(corpora, &architecture, &reader, recipe, report)?;
     let mut builder = ModelBuilder::for_training(weights, engine.clone(), recipe.seed);
     let network = Network::new(&mut builder, &architecture, &reader.inventory)?;
+    let markings: Vec<_> = corpora.iter().map(|corpus| corpus.marking(&architecture)).collect();
     let task = Recognition {
         network,
         parameters: builder.finish(),
+        coverage: Coverage::of(&markings),
         architecture,
         reader,
-        corpus,
-        dev: dev.iter().collect(),
+        corpora,
+        pool,
         recipe,
         engine,
     };
-    let schedule = recipe.schedule(task.sizes().iter().sum());
-    training::train(&task, schedule, run, training::fingerprint(&(recipe, train, dev))?, report)
-}
-
-fn types_in(documents: &[Document]) -> BTreeSet<&String> {
-    documents.iter().flat_map(|document| &document.mentions).map(|mention| &mention.kind).collect()
-}
-
-fn choose_types(train: &[Document], dev: &[Document], recipe: &Recipe) -> Result<Vec<String>> {
-    let present = types_in(train);
-    let chosen =
-        if recipe.types.is_empty() { present.clone() } else { recipe.types.iter().collect() };
-    let fault = if present.is_empty() {
-        "the training data has no mentions".to_owned()
-    } else if let Some(absent) = chosen.difference(&present).next() {
-        format!("the training data has no mention of type {absent:?}; it has {present:?}")
-    } else if chosen.is_disjoint(&types_in(dev)) {
-        format!("the dev data has no mention of {chosen:?}, so no epoch could be chosen")
-    } else {
-        return Ok(chosen.into_iter().cloned().collect());
-    };
-    Err(Error::Training(fault))
+    let sizes = task.sizes().into_iter().enumerate();
+    let size: f64 = sizes.map(|(example, size)| size as f64 * task.share(example)).sum();
+    let fingerprint = training::fingerprint(&(recipe, corpora))?;
+    training::train(&task, recipe.schedule(size as usize), run, fingerprint, report)
 }
 
 struct Recognition<'a> {
@@ -84,23 +69,26 @@ struct Recognition<'a> {
     parameters: Parameters,
     architecture: Architecture,
     reader: Reader,
-    corpus: Corpus,
-    dev: Vec<&'a Document>,
+    corpora: &'a [Corpus],
+    pool: Pool,
+    coverage: Coverage,
     recipe: &'a Recipe,
     engine: Engine,
 }
 
 impl Recognition<'_> {
     /// The example with some mentions swapped and some words masked.
-    fn vary(&self, example: &Example, noise: &mut Noise) -> Example {
+    fn vary(&self, number: usize, noise: &mut Noise) -> Example {
+        let (example, swaps) =
+            (&self.pool.examples[number], &self.pool.swaps[self.pool.sources[number]]);
         let mut varied = Example::default();
         for (sentence, mentions) in example.sentences.iter().zip(&example.mentions) {
-            let mut phrase =
-                self.corpus.swaps.vary(&sentence.tokens, mentions, self.recipe.swapping, noise);
+            let mut phrase = swaps.vary(&sentence.tokens, mentions, self.recipe.swapping, noise);
             for token in phrase.tokens.iter_mut().filter(|_| noise.chance(self.recipe.masking)) {
                 self.reader.inventory.mask(token);
             }
-            varied.sentences.push(Sentence { tokens: phrase.tokens, spans: Vec::new() });
+            let marking = sentence.marking.clone();
+            varied.sentences.push(Sentence { tokens: phrase.tokens, spans: Vec::new(), marking });
             varied.mentions.push(phrase.mentions);
         }
         varied
@@ -116,14 +104,15 @@ impl Task for Recognition<'_> {
     }
 
     fn sizes(&self) -> Vec<usize> {
-        self.corpus.examples.iter().map(|example| passage::size(&example.sentences)).collect()
+        self.pool.examples.iter().map(|example| passage::size(&example.sentences)).collect()
+    }
+
+    fn share(&self, example: usize) -> f64 {
+        self.corpora[self.pool.sources[example]].recipe.share
     }
 
     fn loss(&self, examples: &[usize], done: f64, noise: &mut Noise) -> Result<Tensor> {
-        let examples: Vec<_> = examples
-            .iter()
-            .map(|&example| self.vary(&self.corpus.examples[example], noise))
-            .collect();
+        let examples: Vec<_> = examples.iter().map(|&example| self.vary(example, noise)).collect();
         let passages: Vec<_> = examples.iter().map(|example| &example.sentences[..]).collect();
         let mentions: Vec<_> =
             examples.iter().flat_map(|example| &example.mentions).map(Vec::as_slice).collect();
@@ -131,6 +120,7 @@ impl Task for Recognition<'_> {
         let pass = Pass {
             dropout: self.recipe.dropout as f32,
             teacher_forcing: first + done * (last - first),
+            coverage: self.coverage,
         };
         self.network.loss(&passages, &mentions, pass, noise)
     }
@@ -145,29 +135,8 @@ impl Task for Recognition<'_> {
             Weights::from_bytes(&stored)?,
             self.engine.clone(),
         )?;
-        let (mut scores, mut outcomes) = (MentionScores::default(), Vec::new());
-        let recognised =
-            recogniser.recognise_scoring(&self.dev, Wanted::MENTIONS, |log_odds| log_odds)?;
-        for (document, Recognised { mentions: found, .. }) in self.dev.iter().zip(recognised) {
-            scores.add(&document.mentions, &found, &architecture.types);
-            let is_right = |found: &Mention| {
-                document
-                    .mentions
-                    .iter()
-                    .any(|gold| gold.spans == found.spans && gold.kind == found.kind)
-            };
-            outcomes.extend(
-                found.iter().filter_map(|mention| Some((mention.score?, is_right(mention)))),
-            );
-        }
-        architecture.calibration = Calibration::fit(&outcomes);
-        let all = scores.mentions;
-        let mut named =
-            vec![("f1", all.f1()), ("precision", all.precision()), ("recall", all.recall())];
-        if scores.discontinuous.gold > 0 {
-            named.push(("discontinuous_f1", scores.discontinuous.f1()));
-        }
-        Ok((named, (architecture, stored)))
+        let scores = scoring::score_and_calibrate(recogniser, self.corpora, &mut architecture)?;
+        Ok((scores, (architecture, stored)))
     }
 
     fn save(

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use candle_core::{Device, Tensor};
-use focalis_doc::{Document, MAX_SENTENCE_WORDS, split_words};
+use candle_core::{DType, Device, Tensor};
+use focalis_doc::{MAX_SENTENCE_WORDS, split_words};
 use focalis_nn::training::Progress;
 use focalis_nn::{
     Calibration, ContextualVectors, DEFAULT_ENCODER, Error, ModelFiles, Pretrained, Result,
@@ -11,15 +11,25 @@ use focalis_nn::{
 };
 
 use crate::Recipe;
-use crate::architecture::{Architecture, EncoderConfig, PointerDesign};
-use crate::encoder::{Inventory, Reader, WordsConfig};
+use crate::architecture::{
+    Architecture, DEFAULT_GUIDELINE, EncoderConfig, Guideline, PointerDesign,
+};
+use crate::encoder::{Encoder, Inventory, Reader, WordsConfig};
 use crate::pointer::Pointer;
 use crate::recipe::{Decoder, WordsRecipe};
 
 const DEFAULT_WIDTH: usize = 256;
+/// The bias to which a guideline's vector is added.
+const WORD_BIAS: &str = "word.bias";
 
-/// The files of the model that the recipe's `start_from` names.
-pub type StartingPoint<'a> = Option<&'a ModelFiles>;
+/// The model that the recipe's `start_from` names.
+#[derive(Clone, Copy)]
+pub struct StartingPoint<'a> {
+    /// Its files.
+    pub files: &'a ModelFiles,
+    /// Its guideline from which new ones start.
+    pub guideline: &'a str,
+}
 
 pub(crate) struct Start {
     pub architecture: Architecture,
@@ -30,9 +40,9 @@ pub(crate) struct Start {
 impl Start {
     pub fn new(
         recipe: &Recipe,
-        earlier: StartingPoint,
-        types: Vec<String>,
-        train: &[Document],
+        earlier: Option<StartingPoint>,
+        (types, guidelines): (Vec<String>, Vec<Guideline>),
+        train: &[&str],
         report: &mut dyn FnMut(Progress),
     ) -> Result<Self> {
         let design = |encoder| Architecture {
@@ -45,14 +55,17 @@ impl Start {
             pointer: recipe.pointer.unwrap_or_default().into(),
             calibration: Calibration::default(),
             encoder,
+            guidelines,
         };
-        if let Some(files) = earlier {
-            return files.open(|old: Architecture, weights| {
+        if let Some(StartingPoint { files, guideline }) = earlier {
+            return files.open(|old: Architecture, mut weights| {
                 let new = Architecture { width: old.width, ..design(old.encoder.clone()) };
                 let inventory = Inventory::from_json(files.tokeniser.as_deref(), &old.encoder)?;
                 let reader = Reader::new(inventory, None, &old.encoder)?;
+                let followed = old.guideline(guideline)?;
+                carry_guidelines(&mut weights, &old, followed, &new)?;
                 Ok(Self {
-                    weights: carry_over(weights, &old, &new, report)?,
+                    weights: carry_over(weights, &old, followed, &new, report)?,
                     architecture: new,
                     reader,
                 })
@@ -70,10 +83,38 @@ impl Start {
     }
 }
 
+/// A guideline keeps its vector if the old model had its name. The default one and new ones get
+/// that of the guideline which was `followed`.
+fn carry_guidelines(
+    weights: &mut Weights,
+    old: &Architecture,
+    followed: usize,
+    new: &Architecture,
+) -> Result<()> {
+    let table = match weights.0.remove(Encoder::GUIDELINES) {
+        Some(table) => table,
+        None => Tensor::zeros((1, old.width), DType::F32, &Device::Cpu)?,
+    };
+    if new.guidelines.is_empty() {
+        let bias = (weights.get(WORD_BIAS)? + table.get(followed)?)?;
+        weights.0.insert(WORD_BIAS.into(), bias);
+    } else {
+        let row = |new: &Guideline| {
+            let same = old.guidelines.iter().position(|old| old.name == new.name);
+            same.filter(|_| new.name != DEFAULT_GUIDELINE).unwrap_or(followed)
+        };
+        weights
+            .0
+            .insert(Encoder::GUIDELINES.into(), pick_rows(&table, new.guidelines.iter().map(row))?);
+    }
+    Ok(())
+}
+
 /// The old model's weights, as far as the new one has a place for them.
 fn carry_over(
     mut weights: Weights,
     old: &Architecture,
+    followed: usize,
     new: &Architecture,
     report: &mut dyn FnMut(Progress),
 ) -> Result<Weights> {
@@ -95,19 +136,22 @@ fn carry_over(
         let is_kept = |name: &str| {
             name.starts_with("encoder.")
                 || name.starts_with("word.")
-                || ["shapes", "openings"].contains(&name)
+                || ["shapes", "openings", Encoder::GUIDELINES].contains(&name)
         };
         weights.0.retain(|name, _| is_kept(name));
         return Ok(weights);
     }
     // A new type starts as the mean of the old ones, so the decoder still knows where mentions end.
     let sentinels = weights.get(Pointer::SENTINELS)?;
-    let mean = sentinels.narrow(0, 1, old.types.len())?.mean_keepdim(0)?;
+    let foreign = old.marking(followed).foreign;
+    let own = || (0..old.types.len()).filter(|kind| !foreign.contains(kind));
+    let mean = pick_rows(sentinels, own().map(|kind| 1 + kind))?.mean_keepdim(0)?;
     let row = |kind| 1 + old.types.iter().position(|old| old == kind).unwrap_or(old.types.len());
     let rows = std::iter::once(0).chain(new.types.iter().map(row));
     let sentinels = pick_rows(&Tensor::cat(&[sentinels, &mean], 0)?, rows)?;
     weights.0.insert(Pointer::SENTINELS.into(), sentinels);
-    let dropped: Vec<_> = old.types.iter().filter(|kind| !new.types.contains(kind)).collect();
+    let dropped: Vec<_> =
+        own().map(|kind| &old.types[kind]).filter(|kind| !new.types.contains(kind)).collect();
     if !dropped.is_empty() {
         report(Progress::Note(format!("the new model will no longer find {dropped:?}")));
     }
@@ -116,10 +160,10 @@ fn carry_over(
 
 fn read_vectors(
     recipe: &WordsRecipe,
-    train: &[Document],
+    train: &[&str],
     report: &mut dyn FnMut(Progress),
 ) -> Result<(EncoderConfig, Weights, Reader)> {
-    let words = train.iter().flat_map(|document| split_words(&document.text));
+    let words = train.iter().flat_map(|text| split_words(text));
     let words: BTreeSet<&str> = words.map(|word| word.text).collect();
     let vectors = WordVectors::read(&recipe.vectors, recipe.commonest, &words)?;
     let known = words.iter().filter(|word| !vectors.vocabulary.rows(word).is_empty()).count();

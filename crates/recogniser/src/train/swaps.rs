@@ -8,8 +8,10 @@ use focalis_nn::Noise;
 use crate::mention::{WordMention, clusters};
 use crate::passage::Token;
 
-/// The share of swaps that bring a coordination, for a type that has some.
+/// The share of swaps that bring a coordination, for a type that has enough of them.
 const COORDINATIONS: f64 = 0.5;
+/// For another it is this multiple of their share in the corpus.
+const MOST_BOOST: f64 = 30.0;
 /// A conjunct is no longer than this.
 const MOST_OWN_WORDS: usize = 3;
 
@@ -195,7 +197,9 @@ impl Swaps {
 
     fn draw(&self, kind: usize, noise: &mut Noise) -> Option<Phrase> {
         let stock = self.0.get(&kind)?;
-        let coordination = noise.chance(COORDINATIONS).then(|| stock.coordination(kind, noise));
+        let boosted = MOST_BOOST * stock.patterns.len() as f64 / stock.phrases.len() as f64;
+        let coordination =
+            noise.chance(COORDINATIONS.min(boosted)).then(|| stock.coordination(kind, noise));
         coordination.flatten().or_else(|| noise.pick(&stock.phrases).cloned())
     }
 }

@@ -1,6 +1,7 @@
 //! `focalis focus train`.
 
 use clap::Args;
+use focalis::Document;
 use focalis::training::{RankerRecipe, train_ranker};
 
 use crate::stages::Hardware;
@@ -57,11 +58,11 @@ impl Train {
         }
         self.options.epochs.into_iter().for_each(|epochs| recipe.set("epochs", epochs));
         self.options.seed.into_iter().for_each(|seed| recipe.set("seed", seed));
-        self.options.run(
-            |document| document.entities.iter().any(|entity| entity.focus.is_some()),
-            |train, dev, run, report| {
-                train_ranker(train, dev, &recipe, run, self.hardware.device, report)
-            },
-        )
+        let is_labelled = |document: &Document| document.entities.iter().any(|e| e.focus.is_some());
+        let paths = Vec::from_iter(self.options.paths());
+        let (train, dev) = self.options.data(&paths, is_labelled)?.remove(0);
+        self.options.run(&paths, &dev, |run, report| {
+            train_ranker(&train, &dev, &recipe, run, self.hardware.device, report)
+        })
     }
 }
