@@ -187,15 +187,24 @@ impl PipelineBuilder {
         }
         let discourse =
             self.discourse.then(|| DiscourseTagger::load(&built_in::discourse_tagger()));
+        let is_reviewed = matches!(
+            (&self.model, self.chosen_guideline()),
+            (Source::BuiltIn, None | Some("default"))
+        );
         let linker = self.linker(recogniser.as_deref())?;
         Ok(Pipeline {
             recogniser,
             shows_frames,
+            reviewer: is_reviewed.then(built_in::reviewer).transpose()?,
             linker,
             is_flat: self.flat,
             ranking,
             discourse: discourse.transpose()?,
         })
+    }
+
+    fn chosen_guideline(&self) -> Option<&str> {
+        self.guideline.as_deref().or(self.implied_guideline)
     }
 
     fn recogniser(&self, engine: &Engine) -> Result<Option<Known>> {
@@ -212,7 +221,7 @@ impl PipelineBuilder {
         };
         let vectors = self.vectors.as_deref().map(ContextualVectors::open).transpose()?;
         let mut recogniser = Recogniser::load(&files, vectors, engine.clone())?;
-        if let Some(guideline) = self.guideline.as_deref().or(self.implied_guideline) {
+        if let Some(guideline) = self.chosen_guideline() {
             let refusal = |cause| Error::Settings(format!("{}: {cause}", files.origin.display()));
             recogniser.follow(guideline).map_err(refusal)?;
         }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use focalis_lexicon::Lexicon;
+use focalis_lexicon::{Lexicon, Reviewer};
 use focalis_nn::ModelFiles;
 
 use crate::Result;
@@ -26,6 +26,14 @@ pub fn recogniser() -> ModelFiles {
         weights: Cow::Borrowed(embed!("recogniser/weights.safetensors")),
         tokeniser: Some(Cow::Borrowed(embed!("recogniser/tokenizer.json"))),
     }
+}
+
+/// The second look at the mentions of the built-in recogniser's default guideline.
+pub fn reviewer() -> Result<Reviewer> {
+    let weights = toml::from_slice(embed!("recogniser/review.toml"));
+    let weights = weights
+        .map_err(|cause| focalis_nn::Error::file(Path::new("the built-in review"), cause))?;
+    Ok(Reviewer::new(lexicon()?, weights))
 }
 
 macro_rules! without_encoder {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use focalis_focus::DiscourseTagger;
-use focalis_lexicon::{Linker, Match, Selection};
+use focalis_lexicon::{Linker, Match, Reviewer, Selection};
 use focalis_nn::WordStates;
 use focalis_recogniser::{Recognised, Recogniser, Wanted};
 use rayon::prelude::*;
@@ -19,6 +19,7 @@ use crate::{Document, PipelineBuilder, Result};
 pub struct Pipeline {
     pub(crate) recogniser: Option<Arc<Recogniser>>,
     pub(crate) shows_frames: bool,
+    pub(crate) reviewer: Option<Reviewer>,
     pub(crate) linker: Linker,
     pub(crate) is_flat: bool,
     pub(crate) ranking: Option<Ranking>,
@@ -57,6 +58,9 @@ impl Pipeline {
             document.entities.clear();
             document.relations.clear();
             document.discourse.clear();
+            if let Some(reviewer) = &self.reviewer {
+                reviewer.review(document);
+            }
             self.linker.annotate(document);
             if self.is_flat {
                 flatten(document);

@@ -104,13 +104,7 @@ impl Linker {
 
         let all_matches = self.all_matches;
         let tagger = Tagger { stack, all_matches, text, tokens, abbreviations: defined, genera };
-        let (mut found, mut rest) = (Vec::new(), &tokens.list[..]);
-        for sentence in sentences.iter().filter(|_| finds_names) {
-            let end = words[sentence.end - 1].span.end;
-            let (own, later) = rest.split_at(rest.partition_point(|token| token.span.end <= end));
-            tagger.find(own, &mut found);
-            rest = later;
-        }
+        let found = if finds_names { tagger.find_all(&words, &sentences) } else { Vec::new() };
 
         let certain = ties::certain(linked.iter().chain(&found));
         let mut mentions =

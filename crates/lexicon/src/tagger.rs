@@ -1,6 +1,8 @@
 //! Finding the lexicons' names in running text.
 
-use focalis_doc::{IndexedText, Mention, Span};
+use std::ops::Range;
+
+use focalis_doc::{IndexedText, Mention, Span, Word};
 
 use crate::Concept;
 use crate::compiled::{Sense, Walk};
@@ -38,8 +40,19 @@ pub struct Tagger<'a, 'd> {
 }
 
 impl<'a> Tagger<'a, '_> {
-    /// Adds the names of one sentence, in order.
-    pub fn find(&self, sentence: &[Token], found: &mut Vec<Named<'a>>) {
+    /// The names in these sentences of the text's words, in order.
+    pub fn find_all(&self, words: &[Word], sentences: &[Range<usize>]) -> Vec<Named<'a>> {
+        let (mut found, mut rest) = (Vec::new(), &self.tokens.list[..]);
+        for sentence in sentences {
+            let end = words[sentence.end - 1].span.end;
+            let (own, later) = rest.split_at(rest.partition_point(|token| token.span.end <= end));
+            self.find(own, &mut found);
+            rest = later;
+        }
+        found
+    }
+
+    fn find(&self, sentence: &[Token], found: &mut Vec<Named<'a>>) {
         let is_shouted = !sentence.iter().any(|token| token.written.contains(char::is_lowercase))
             && sentence.iter().filter(|token| token.written.len() > 5).count() > 1;
         let mut rest = sentence;
