@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+import cell_lines
 import held_out
 import organisms
 from coordination import split_mention
@@ -100,7 +101,11 @@ def main() -> None:
     others = flat_names(train["chia"], "Condition") | flat_names(labels["train"], "AdverseReaction")
     carriers = [with_coordinations_split(document, parts) for document in train["bc5cdr"]]
     write("coordinations", invented_sentences(literature, others, train["chia"], carriers, dice))
-    write("organisms", organisms.sentences(allowed(lexicon_tagged(arguments.focalis, focus)), dice))
+    citations = allowed(lexicon_tagged(arguments.focalis, focus))
+    write("organisms", organisms.sentences(citations, dice))
+    write("cell-lines", cell_lines.sentences(citations, dice))
+    # The review is fitted on these, with a lexicon that has not seen them.
+    write_documents(arguments.out / "dev-abstracts.jsonl", (d for ds in dev.values() for d in ds))
 
 
 def as_marked(document: Json) -> Passage:

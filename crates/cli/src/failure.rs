@@ -14,8 +14,8 @@ pub enum Failure {
     Write { target: String, cause: io::Error },
     #[error("{}: {cause}", path.display())]
     Ids { path: PathBuf, cause: String },
-    #[error("only one training document is annotated, so none can be held out; pass --dev")]
-    NoDev,
+    #[error("{}: only one document is annotated, so none can be held out; pass --dev", .0.display())]
+    NoDev(PathBuf),
     #[error("cannot start the threads: {0}")]
     Threads(rayon::ThreadPoolBuildError),
     #[error("{} and {}: {cause}", files[0].display(), files[1].display())]

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use focalis::Document;
-use focalis::training::{Progress, Run, also_in_training, hold_out};
+use focalis::training::{Progress, Run, also_in_training, hold_out, hold_out_everywhere};
 
 use crate::input::Reading;
 use crate::progress::Display;
@@ -16,7 +16,7 @@ pub struct Options {
     #[arg(long, required_unless_present = "recipe", num_args = 1.., value_name = "FILE")]
     train: Vec<PathBuf>,
     /// Annotated documents that choose the best epoch and calibrate the scores [default: a tenth
-    /// of the training data]
+    /// of the training data, unless a recipe lists some]
     #[arg(long, requires = "train", num_args = 1.., value_name = "FILE")]
     dev: Vec<PathBuf>,
     /// The model folder to write
@@ -63,14 +63,17 @@ impl Options {
         let splits = sources.iter().map(|[train, dev]| Ok((read(train)?, read(dev)?)));
         let mut splits: Vec<Split> = splits.collect::<Result<_>>()?;
         if holds_out(sources) {
-            for split in &mut splits {
+            for (split, [paths, _]) in splits.iter_mut().zip(sources) {
                 *split = hold_out(std::mem::take(&mut split.0), &annotated);
                 let (train, dev) = &*split;
                 if train.iter().any(&annotated) && !dev.iter().any(&annotated) {
-                    return Err(Failure::NoDev);
+                    return Err(Failure::NoDev(paths[0].clone()));
                 }
                 let (held, all) = (dev.len(), train.len() + dev.len());
                 messages::say(format_args!("holding out {held} of {all} documents as dev data"));
+            }
+            if let moved @ 1.. = hold_out_everywhere(&mut splits) {
+                messages::say(format_args!("and {moved} more, which another corpus holds out"));
             }
         }
         let dev = || splits.iter().flat_map(|(_, dev)| dev);

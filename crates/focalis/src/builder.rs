@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use focalis_focus::DiscourseTagger;
-use focalis_lexicon::{Finding, Lexicon, Linker};
+use focalis_lexicon::{Finding, Lexicon, Linker, Reviewer};
 use focalis_nn::{ContextualVectors, Device, Engine, ModelFiles, Precision};
 use focalis_recogniser::Recogniser;
 
 use crate::ranking::{Known, Ranking};
 use crate::{Error, Pipeline, Result, Sentences, built_in};
 
-/// The type that the built-in lexicon finds by name beside a recogniser. Its disease and chemical
+/// The type that the built-in lexicon finds by name beside a user's recogniser. Its disease and chemical
 /// names match far less precisely than a model does.
 const ORGANISM: &str = "Organism";
 
@@ -187,15 +187,11 @@ impl PipelineBuilder {
         }
         let discourse =
             self.discourse.then(|| DiscourseTagger::load(&built_in::discourse_tagger()));
-        let is_reviewed = matches!(
-            (&self.model, self.chosen_guideline()),
-            (Source::BuiltIn, None | Some("default"))
-        );
         let linker = self.linker(recogniser.as_deref())?;
         Ok(Pipeline {
             recogniser,
             shows_frames,
-            reviewer: is_reviewed.then(built_in::reviewer).transpose()?,
+            reviewer: self.reviewer()?,
             linker,
             is_flat: self.flat,
             ranking,
@@ -231,6 +227,13 @@ impl PipelineBuilder {
         Ok(Some((recogniser.into(), files.checksum())))
     }
 
+    fn reviewer(&self) -> Result<Option<Reviewer>> {
+        let Source::BuiltIn = self.model else { return Ok(None) };
+        let mut reviewer = built_in::reviewer(self.chosen_guideline())?;
+        self.block_lists.iter().try_for_each(|list| reviewer.block(list))?;
+        Ok(Some(reviewer))
+    }
+
     fn ranking(&self, recogniser: Option<&Known>, engine: &Engine) -> Result<Option<Ranking>> {
         let mut ranking = Ranking::load(&self.focus_model, recogniser, engine)?;
         ranking.iter_mut().for_each(|ranking| ranking.gives_reasons = self.reasons || self.explain);
@@ -246,7 +249,12 @@ impl PipelineBuilder {
     fn linker(&self, recogniser: Option<&Recogniser>) -> Result<Linker> {
         let built_in_finds = match recogniser.map(Recogniser::types) {
             None => Finding::All,
-            Some(types) if types.iter().any(|kind| kind == ORGANISM) => Finding::Only(Vec::new()),
+            Some(types)
+                if matches!(self.model, Source::BuiltIn)
+                    || types.iter().any(|kind| kind == ORGANISM) =>
+            {
+                Finding::Only(Vec::new())
+            }
             Some(_) => Finding::Only(vec![ORGANISM.into()]),
         };
         let mut linker = Linker::default();

@@ -28,9 +28,12 @@ pub fn recogniser() -> ModelFiles {
     }
 }
 
-/// The second look at the mentions of the built-in recogniser's default guideline.
-pub fn reviewer() -> Result<Reviewer> {
-    let weights = toml::from_slice(embed!("recogniser/review.toml"));
+/// The second look at the mentions of one of the built-in recogniser's guidelines.
+pub fn reviewer(guideline: Option<&str>) -> Result<Reviewer> {
+    let weights = toml::from_slice(match guideline {
+        Some(ADVERSE_REACTIONS) => embed!("recogniser/review-adverse-reactions.toml"),
+        _ => embed!("recogniser/review-default.toml"),
+    });
     let weights = weights
         .map_err(|cause| focalis_nn::Error::file(Path::new("the built-in review"), cause))?;
     Ok(Reviewer::new(lexicon()?, weights))

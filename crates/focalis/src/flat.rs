@@ -15,15 +15,16 @@ pub(crate) fn flatten(document: &mut Document) {
     let text = IndexedText::new(&document.text);
     let mut mentions = std::mem::take(&mut document.mentions);
     mentions.sort_by(|a, b| (&a.kind, &a.spans).cmp(&(&b.kind, &b.spans)));
-    let mut groups: Vec<Group> = Vec::new();
+    let (mut groups, mut closed): (Vec<Group>, Vec<Group>) = Default::default();
     for mention in mentions {
-        match groups.last_mut() {
-            Some(group) if group.takes(&mention) => group.add(mention),
-            _ => groups.push(Group { extent: mention.extent(), members: vec![mention] }),
+        closed.extend(groups.extract_if(.., |group| group.is_before(&mention)));
+        match groups.iter_mut().find(|group| group.shares_words(&mention)) {
+            Some(group) => group.add(mention),
+            None => groups.push(Group { extent: mention.extent(), members: vec![mention] }),
         }
     }
     let mut whole: Vec<_> =
-        groups.into_iter().flat_map(|group| group.without_gaps(&text)).collect();
+        closed.into_iter().chain(groups).flat_map(|group| group.without_gaps(&text)).collect();
     whole.sort_by(precedence);
     let mut kept: BTreeMap<usize, Mention> = BTreeMap::new();
     for mention in whole {
@@ -42,15 +43,20 @@ fn precedence(a: &Mention, b: &Mention) -> Ordering {
     length(b).cmp(&length(a)).then(score(b).total_cmp(&score(a)))
 }
 
-/// Mentions of one type whose extents overlap.
+/// Mentions of one type that share words.
 struct Group {
     extent: Span,
     members: Vec<Mention>,
 }
 
 impl Group {
-    fn takes(&self, mention: &Mention) -> bool {
-        self.members[0].kind == mention.kind && self.extent.overlaps(mention.extent())
+    fn is_before(&self, mention: &Mention) -> bool {
+        self.members[0].kind != mention.kind || self.extent.end <= mention.extent().start
+    }
+
+    fn shares_words(&self, mention: &Mention) -> bool {
+        let mut own = self.members.iter().flat_map(|member| &member.spans);
+        own.any(|span| mention.spans.iter().any(|other| span.overlaps(*other)))
     }
 
     fn add(&mut self, mention: Mention) {
@@ -80,6 +86,22 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn a_mention_in_a_gap_is_no_conjunct() {
+        let mut document = Document::new("", "pain, with nausea, in the legs");
+        let text = IndexedText::new(&document.text);
+        let mention = |spans: &[(usize, usize)], id: &str| {
+            let spans = spans.iter().map(|&(start, end)| Span::new(start, end));
+            let mut mention = Mention::new("Sign", spans.collect(), &text);
+            mention.concept = Some(id.into());
+            mention
+        };
+        document.mentions =
+            vec![mention(&[(0, 4), (19, 30)], "pain"), mention(&[(11, 17)], "nausea")];
+        flatten(&mut document);
+        assert!(document.mentions.iter().flat_map(Mention::concept_ids).eq(["pain"]));
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig {

@@ -9,6 +9,7 @@ mod linking;
 mod lists;
 mod local;
 mod merge;
+mod plainer;
 mod review;
 mod search;
 mod selection;

@@ -6,6 +6,7 @@ use focalis_doc::{IndexedText, Mention, Span};
 
 use crate::keys::{Joint, Tokens};
 use crate::local::{Abbreviations, Genera, could_shorten};
+use crate::plainer::plainer;
 use crate::search::{STAGES, search};
 use crate::stack::Stack;
 use crate::tagger::Named;
@@ -57,7 +58,9 @@ impl<'a> Linking<'a, '_> {
             let is_distinct = defined.is_none() || mention.text.len() >= SHORTEST_DISTINCT;
             let itself = is_distinct.then(|| vec![&*mention.text]);
             let neighbour = implied.map(|other| vec![self.text.slice(other)]);
-            let tries = [spelled_out, itself, neighbour].into_iter().flatten();
+            let plain = plainer(&mention.text, &mention.kind).filter(|_| is_distinct);
+            let plain = plain.as_deref().map(|name| vec![name]);
+            let tries = [spelled_out, itself, neighbour, plain].into_iter().flatten();
             let concepts_of = |names: Vec<&str>| {
                 let readings =
                     names.into_iter().flat_map(|name| self.readings(name, place, &induced));

@@ -1,12 +1,12 @@
 //! The settings of a training run. `docs/training.md` describes each.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use focalis_doc::Sentences;
 use focalis_nn::training::Schedule;
 use focalis_nn::{Error, Precision, Rates, Result, check_range};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::architecture::{DEFAULT_GUIDELINE, Scorer};
 
@@ -97,8 +97,11 @@ pub(crate) enum Decoder {
 #[non_exhaustive]
 pub struct CorpusRecipe {
     /// Its documents to learn from.
+    // Models are passed on, so they record names and not paths.
+    #[serde(serialize_with = "serialize_file_name")]
     pub train: PathBuf,
     /// Its dev documents.
+    #[serde(skip_serializing)]
     pub dev: Option<PathBuf>,
     pub(crate) name: Option<String>,
     pub(crate) guideline: String,
@@ -122,6 +125,14 @@ impl Default for CorpusRecipe {
     }
 }
 
+fn file_name(path: &Path) -> String {
+    path.file_name().map_or("train".into(), |name| name.to_string_lossy().into_owned())
+}
+
+fn serialize_file_name<S: Serializer>(path: &Path, to: S) -> std::result::Result<S::Ok, S::Error> {
+    to.serialize_str(&file_name(path))
+}
+
 impl CorpusRecipe {
     /// Whether it gives this type another name.
     pub fn renames(&self, kind: &str) -> bool {
@@ -129,9 +140,7 @@ impl CorpusRecipe {
     }
 
     pub(crate) fn name(&self) -> String {
-        let has_path = !self.train.as_os_str().is_empty();
-        let otherwise = || if has_path { self.train.display().to_string() } else { "train".into() };
-        self.name.clone().unwrap_or_else(otherwise)
+        self.name.clone().unwrap_or_else(|| file_name(&self.train))
     }
 }
 
@@ -219,12 +228,9 @@ impl Recipe {
         for share in self.pointer.iter().flat_map(|pointer| pointer.teacher_forcing) {
             check_range("pointer.teacher_forcing", share, 0.0..=1.0)?;
         }
-        let mut names = BTreeSet::new();
         for corpus in &self.corpora {
             check_range("corpora.share", corpus.share, 0.001..=100.0)?;
             refuse_if(corpus.train.as_os_str().is_empty(), "needs train in each of its corpora")?;
-            let name = corpus.name();
-            refuse_if(!names.insert(name.clone()), &format!("has two corpora called {name:?}"))?;
         }
         let sources = [self.encoder.is_some(), self.start_from.is_some(), self.words.is_some()];
         refuse_if(

@@ -77,11 +77,28 @@ fn each_guideline_keeps_its_own_conventions() {
 }
 
 #[test]
+fn a_text_that_one_corpus_holds_out_trains_no_other() {
+    let desk = Desk::new();
+    for (name, kind, numbers) in [("a", "Sign", 0..30), ("b", "Part", 7..37)] {
+        let line = |n| json!({"text": format!("pain {n}"), "mentions": [{"type": kind, "spans": [[0, 4]]}]});
+        desk.write(
+            &format!("private/{name}"),
+            numbers.map(|n| format!("{}\n", line(n))).collect::<String>(),
+        );
+    }
+    let log = train(&desk, "", " --epochs 1 --train private/a private/b --separate-corpora")
+        .succeeded()
+        .err;
+    assert!(log.contains("which another corpus holds out") && !log.contains("warning"), "{log}");
+    assert!(!desk.read("model/model.toml").contains("private"));
+}
+
+#[test]
 fn corpora_that_cannot_be_learned_are_refused() {
     let desk = desk(&[("a", &[("Sign", "cramps")]), ("b", &[("Part", "knee")])]);
     let (a, b) = ("[[corpora]]\ntrain = 'a'\ndev = 'a'\n", "[[corpora]]\ntrain = 'b'\n");
     for (settings, message) in [
-        (format!("{a}{a}"), "two corpora called \"a\""),
+        (format!("{a}{b}share = 0.001"), "b has too little text"),
         (format!("{a}marks = ['Gene']"), "no mention of type \"Gene\""),
         (format!("{a}{b}marks = []"), "no corpus of its guideline marks"),
         (format!("{a}guideline = 'other'\n{b}"), "default guideline needs a corpus with dev"),

@@ -2,6 +2,7 @@
 
 mod annotate;
 mod bad_input;
+mod built_in;
 mod convert;
 mod corpora;
 mod dataset;

@@ -95,7 +95,10 @@ fn settings_that_would_do_nothing_are_refused() {
 #[test]
 fn every_recipe_of_the_project_is_read() {
     let list = |folder| std::fs::read_dir(format!("{ROOT}/recipes/{folder}")).unwrap();
-    let files = ["", "paper", "cadec"].into_iter().flat_map(list).map(|file| file.unwrap().path());
+    let files = ["", "paper", "cadec", "recogniser"]
+        .into_iter()
+        .flat_map(list)
+        .map(|file| file.unwrap().path());
     let recipes = files.filter(|path| path.extension().is_some_and(|ending| ending == "toml"));
     for path in recipes {
         focalis::training::read_recipe::<focalis::training::RecogniserRecipe>(&path).unwrap();

@@ -13,7 +13,7 @@ pub use focalis_focus::Recipe as RankerRecipe;
 pub use focalis_nn::read_recipe;
 pub use focalis_nn::training::{Progress, Run};
 pub use focalis_recogniser::{Corpus, CorpusRecipe, Recipe as RecogniserRecipe};
-pub use splits::{also_in_training, hold_out};
+pub use splits::{also_in_training, hold_out, hold_out_everywhere};
 
 /// Trains a recogniser, and keeps the epoch with the best mean F1 on the corpora's dev data.
 pub fn train_recogniser(

@@ -33,6 +33,18 @@ pub fn hold_out(
     documents.into_iter().partition(|document| !held.contains(&essence(document)))
 }
 
+/// Moves to each corpus's dev data the texts that another holds out, and returns their number.
+pub fn hold_out_everywhere(corpora: &mut [(Vec<Document>, Vec<Document>)]) -> usize {
+    let held: HashSet<_> = corpora.iter().flat_map(|(_, dev)| dev).map(essence).collect();
+    let mut moved = 0;
+    for (train, dev) in corpora {
+        let before = dev.len();
+        dev.extend(train.extract_if(.., |document| held.contains(&essence(document))));
+        moved += dev.len() - before;
+    }
+    moved
+}
+
 /// The dev documents whose text is in the training data too.
 pub fn also_in_training<'a>(
     train: impl IntoIterator<Item = &'a Document>,

@@ -1,9 +1,10 @@
 //! Every place and type that may be a mention.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use focalis_doc::{Document, IndexedText, Mention, Span, Word, split_sentences, split_words};
+use focalis_doc::{Document, IndexedText, Mention, Span, split_sentences, split_words};
 
+use super::repeats::Names;
 use super::{cues, heads};
 use crate::Step;
 use crate::keys::{Joint, Tokens};
@@ -13,8 +14,8 @@ use crate::stack::Stack;
 use crate::tagger::Tagger;
 use crate::types::are_alike;
 
-/// A name of at most so many bytes repeats only in the same case.
-const LONGEST_SYMBOL: usize = 5;
+/// A mention with a gap that scores less is noise, and must not hide the names under it.
+const LEAST_WITH_GAP: f64 = 0.2;
 
 pub(super) struct Candidate {
     pub mention: Mention,
@@ -26,9 +27,12 @@ impl Candidate {
     /// Only the recogniser may nest mentions or let them share words.
     pub fn excludes(&self, other: &Self) -> bool {
         let (own, others) = (&self.mention.spans, &other.mention.spans);
-        let overlaps = own.iter().any(|span| others.iter().any(|other| span.overlaps(*other)));
-        own == others || overlaps && !(self.is_recognised && other.is_recognised)
+        own == others || share_words(own, others) && !(self.is_recognised && other.is_recognised)
     }
+}
+
+pub(super) fn share_words(first: &[Span], second: &[Span]) -> bool {
+    first.iter().any(|span| second.iter().any(|other| span.overlaps(*other)))
 }
 
 /// Some words of the text, and what is said of them there. Lists have an item for each type.
@@ -108,6 +112,7 @@ fn places(stack: &Stack, kinds: &[&str], document: &Document) -> Vec<Place> {
     };
     let number = |mention: &Mention| kinds.iter().position(|kind| *kind == mention.kind);
     let mut recognised = document.mentions.clone();
+    recognised.retain(|m| !m.is_discontinuous() || m.score.is_none_or(|p| p >= LEAST_WITH_GAP));
     heads::widen(&mut recognised, text, |m| number(m).is_some_and(|kind| known_as(&m.text)[kind]));
 
     let mut spans: BTreeSet<Vec<Span>> = recognised.iter().map(|m| m.spans.clone()).collect();
@@ -155,48 +160,24 @@ fn places(stack: &Stack, kinds: &[&str], document: &Document) -> Vec<Place> {
         let is_found = kinds.iter().map(has).collect();
         places.entry(named.mention.spans).and_modify(|place| place.is_found = is_found);
     }
-    places.into_values().collect()
-}
-
-/// Names to look for as they are written.
-struct Names {
-    all: HashSet<String>,
-    /// For each first word in lower case, the numbers of words that its names have.
-    lengths: HashMap<String, BTreeSet<usize>>,
-}
-
-fn caseless(name: &str) -> String {
-    if name.len() > LONGEST_SYMBOL { name.to_lowercase() } else { name.to_owned() }
-}
-
-impl Names {
-    fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
-        let all: HashSet<_> = names.map(caseless).collect();
-        let mut lengths: HashMap<_, BTreeSet<_>> = HashMap::new();
-        for words in all.iter().map(|name| split_words(name)).filter(|words| !words.is_empty()) {
-            lengths.entry(words[0].text.to_lowercase()).or_default().insert(words.len());
+    let mut places: Vec<_> = places.into_values().collect();
+    if let Some(organism) = kinds.iter().position(|kind| are_alike(kind, "Organism")) {
+        // No lexicon has every species, and the form of its name says as much as an entry would.
+        for place in places.iter_mut().filter(|p| p.scores[organism] > 0.0 && is_binomial(&p.text))
+        {
+            (place.is_known[organism], place.is_found[organism]) = (true, true);
         }
-        Self { all, lengths }
     }
+    places
+}
 
-    /// Where one stands in a sentence, and is no part of a longer word or code.
-    fn repeats(&self, sentence: &[Word], text: &IndexedText) -> impl Iterator<Item = Span> {
-        let is_edge = move |at: usize| match (at.checked_sub(1), sentence.get(at)) {
-            (Some(before), Some(word)) => {
-                !(word.is_attached()
-                    && word.is_alphanumeric()
-                    && sentence[before].is_alphanumeric())
-            }
-            _ => true,
-        };
-        (0..sentence.len()).filter(move |&at| is_edge(at)).flat_map(move |at| {
-            let lengths = self.lengths.get(&sentence[at].text.to_lowercase()).into_iter().flatten();
-            let ends = lengths
-                .map(move |length| at + length)
-                .filter(move |&end| end <= sentence.len() && is_edge(end));
-            let spans =
-                ends.map(move |end| Span::new(sentence[at].span.start, sentence[end - 1].span.end));
-            spans.filter(|span| self.all.contains(&caseless(text.slice(*span))))
-        })
-    }
+/// Whether it reads like "Aedes aegypti" or "A. aegypti".
+fn is_binomial(name: &str) -> bool {
+    const ENDINGS: [&str; 10] = ["a", "i", "ae", "us", "um", "is", "ns", "es", "er", "x"];
+    name.split_once(' ').is_some_and(|(genus, epithet)| {
+        genus.starts_with(char::is_uppercase)
+            && genus.chars().skip(1).all(|letter| letter.is_lowercase() || letter == '.')
+            && epithet.chars().all(char::is_lowercase)
+            && ENDINGS.iter().any(|ending| epithet.ends_with(ending))
+    })
 }

@@ -1,9 +1,9 @@
 //! What speaks for and against a candidate.
 
-use super::candidates::{Place, Votes};
+use super::candidates::{Place, Votes, share_words};
 
 /// The cues that also have a weight for each type.
-pub(super) const TYPED: [&str; 3] = ["bias", "known", "never_recognised"];
+pub(super) const TYPED: [&str; 5] = ["bias", "recognised", "found", "known", "never_recognised"];
 
 fn flag(holds: bool) -> f64 {
     f64::from(holds)
@@ -34,12 +34,13 @@ pub(super) fn of(
     }
 
     let extent = place.extent();
-    let near = || cluster.iter().filter(|o| o.spans != place.spans && o.extent().overlaps(extent));
+    let near =
+        || cluster.iter().filter(|o| o.spans != place.spans && share_words(&o.spans, &place.spans));
     let encloses =
         |other: &&Place| other.extent().start <= extent.start && extent.end <= other.extent().end;
     let rivals = || near().filter(|_| is_new);
     let best = |other: &Place| most(other.scores.iter().copied());
-    let inside = most(rivals().filter(encloses).filter(|other| other.spans.len() == 1).map(best));
+    let inside = most(rivals().filter(encloses).map(best));
     let covered = || rivals().filter(|other| !encloses(other));
     // Half a place more, so that one other vote counts for less than many.
     let elsewhere = votes.places as f64 - 0.5;
@@ -61,6 +62,7 @@ pub(super) fn of(
         ("covered_score", most(covered().map(best))),
         ("repeated", (votes.places - 1) as f64 / elsewhere),
         ("votes", (votes.scores[kind] - score) / elsewhere),
+        ("vote_count", (votes.scores[kind] - score).clamp(0.0, 10.0).ln_1p()),
         ("votes_for_other", rival_votes / elsewhere),
         ("known", flag(is_known)),
         ("known_as_other", flag(!is_known && place.is_known.contains(&true))),
@@ -74,6 +76,7 @@ pub(super) fn of(
         ("long_form_unmarked", flag(!long.is_empty() && long.iter().all(|&score| score == 0.0))),
         ("symbol", flag(is_symbol)),
         ("gap", flag(place.spans.len() > 1)),
+        ("conjunct_score", most(near().filter(|_| place.spans.len() > 1).map(|o| o.scores[kind]))),
         ("open_bracket", flag(place.text.matches('(').count() != place.text.matches(')').count())),
         ("words", (words.max(1) as f64).ln()),
     ];

@@ -6,14 +6,24 @@
 mod candidates;
 mod cues;
 mod heads;
+mod repeats;
 mod weights;
+
+use std::path::Path;
 
 use focalis_doc::{Document, Mention, round_score};
 
+use crate::error::Result;
 use crate::stack::Stack;
 use crate::{Finding, Lexicon};
 use candidates::Candidate;
 pub use weights::ReviewWeights;
+
+/// A less likely candidate is neither a mention nor a rival of one.
+const LEAST_PROBABILITY: f64 = 0.1;
+
+/// Of the threshold. Mentions with a gap have a lower F1, and so a lower best threshold.
+const SHARE_WITH_GAP: f64 = 0.7;
 
 /// Chooses a document's mentions anew.
 pub struct Reviewer {
@@ -29,21 +39,35 @@ impl Reviewer {
         Self { stack, weights }
     }
 
+    /// Stops looking for what this file lists.
+    pub fn block(&mut self, list: &Path) -> Result<()> {
+        self.stack.blocked.add(list)
+    }
+
     /// Replaces the recogniser's mentions with sorted ones that have new scores.
     pub fn review(&self, document: &mut Document) {
         let mut mentions = Vec::new();
         for cluster in candidates::gather(&self.stack, &self.weights.kinds(), document) {
             let scored = cluster.into_iter().map(|one| (self.weights.probability(&one), one));
-            let mut scored: Vec<_> = scored.filter(|(p, _)| *p >= self.weights.threshold).collect();
+            let mut scored: Vec<_> = scored.filter(|(p, _)| *p >= LEAST_PROBABILITY).collect();
             scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let mut kept: Vec<Candidate> = Vec::new();
-            for (probability, mut candidate) in scored {
-                if !kept.iter().any(|other| other.excludes(&candidate)) {
-                    candidate.mention.score = Some(round_score(probability));
+            let mut kept: Vec<&Candidate> = Vec::new();
+            for (probability, candidate) in &scored {
+                // Rivals for one mention's edges split its probability.
+                let is_rival = |(_, other): &&(f64, Candidate)| {
+                    other.mention.kind == candidate.mention.kind && other.excludes(candidate)
+                };
+                let together: f64 = scored.iter().filter(is_rival).map(|(p, _)| p).sum();
+                let share = if candidate.mention.is_discontinuous() { SHARE_WITH_GAP } else { 1.0 };
+                if together >= share * self.weights.threshold
+                    && !kept.iter().any(|other| other.excludes(candidate))
+                {
+                    let mut mention = candidate.mention.clone();
+                    mention.score = Some(round_score(*probability));
+                    mentions.push(mention);
                     kept.push(candidate);
                 }
             }
-            mentions.extend(kept.into_iter().map(|candidate| candidate.mention));
         }
         document.mentions = mentions;
         document.sort_mentions();

@@ -17,7 +17,7 @@ type Table = BTreeMap<String, f64>;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ReviewWeights {
-    /// The lowest probability of a mention. F1 is best near half its own value.
+    /// The lowest probability of a mention, with its rivals. F1 is best near half its own value.
     pub(super) threshold: f64,
     all: Table,
     types: BTreeMap<String, Table>,

@@ -109,3 +109,20 @@ fn the_document_says_what_a_mention_means() {
         assert_eq!(link(&linker, text, mentions).rsplit(" | ").next(), Some(last), "{text}");
     }
 }
+
+#[test]
+fn an_unknown_name_links_as_its_plainer_form() {
+    let linker =
+        linker_of(lexicon(&["D:1;gout;Disease;;", "D:2;acute gout;Disease;;", "G:1;FHIT;Gene;;"]));
+    for (kind, name, expected) in [
+        ("Disease", "severe chronic gout", Some("D:1")),
+        ("Disease", "acute gout", Some("D:2")),
+        ("Disease", "pseudo gout", None),
+        ("Gene", "Fhit protein", Some("G:1")),
+        ("Gene", "severe FHIT", None),
+    ] {
+        let mut document = document(name, &[(kind, name)]);
+        linker.link(&mut document);
+        assert_eq!(document.mentions[0].concept.as_deref(), expected, "{name}");
+    }
+}

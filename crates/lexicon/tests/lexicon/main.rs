@@ -3,6 +3,7 @@
 mod compiled;
 mod filters;
 mod linking;
+mod review;
 mod sources;
 mod tagging;
 mod term_lists;

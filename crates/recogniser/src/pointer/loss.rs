@@ -61,7 +61,12 @@ impl Frames {
                 frames.partial_starts.push(frame + 1 - cursor.partial().len());
                 frames.visible.push(first_stored..frames.stored.len());
                 let right = cursor.right_move(mentions);
-                frames.evidence.add(right, cues::key_row(right, types, first_word), marking, types);
+                // Where gold has a mention of an unmarked type, it has all that begin there.
+                // Otherwise nothing would teach the decoder to stop after one.
+                let mut open = marking.unmarked.clone();
+                let from_here = || mentions.iter().filter(|gold| gold.words[0] == cursor.start());
+                open.retain(|&kind| !from_here().any(|gold| gold.kind == kind));
+                frames.evidence.add(right, cues::key_row(right, types, first_word), &open, types);
                 if let (true, Move::Join(_), Some(aim)) = (is_partial, right, cursor.aim(mentions))
                 {
                     frames.evidence.add_aim(aim.kind);

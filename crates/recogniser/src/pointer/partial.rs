@@ -8,7 +8,6 @@ use candle_core::Tensor;
 use focalis_nn::{Result, indices, log_softmax, pick_rows, softmax};
 
 use super::trace::Move;
-use crate::marking::Marking;
 
 /// Keeps the logarithm finite.
 const LEAST_PROBABILITY: f64 = 1e-12;
@@ -25,12 +24,12 @@ pub(super) struct Evidence {
 }
 
 impl Evidence {
-    /// Adds the next frame, with its right move and that move's `key`.
-    pub fn add(&mut self, right: Move, key: usize, marking: &Marking, types: usize) {
+    /// Adds the next frame, with its right move, that move's `key`, and the types that are `open`.
+    pub fn add(&mut self, right: Move, key: usize, open: &[usize], types: usize) {
         let frame = self.certain.0.len() + self.open.0.len();
-        if right == Move::Next && !marking.unmarked.is_empty() {
+        if right == Move::Next && !open.is_empty() {
             self.open.0.push(frame);
-            self.open.1.extend((0..types).map(|kind| f32::from(marking.unmarked.contains(&kind))));
+            self.open.1.extend((0..types).map(|kind| f32::from(open.contains(&kind))));
         } else {
             self.certain.0.push(frame);
             self.certain.1.push(key);
@@ -81,7 +80,7 @@ mod tests {
         };
         let probability = |unmarked: Vec<usize>| {
             let mut evidence = Evidence::default();
-            evidence.add(Move::Next, 0, &Marking { unmarked, ..Marking::default() }, 2);
+            evidence.add(Move::Next, 0, &unmarked, 2);
             let loss = evidence.loss(&row(&[0.1, 0.2, 0.3, 0.25, 0.15]), &row(&[0.75, 0.25]));
             (-loss.unwrap().to_scalar::<f32>().unwrap()).exp()
         };

@@ -12,7 +12,7 @@ use std::path::Path;
 use candle_core::Tensor;
 use focalis_nn::training::{self, Progress, Run, Scores, Task};
 use focalis_nn::{
-    Engine, ModelBuilder, ModelFiles, Noise, Parameters, Provenance, Result, Weights,
+    Engine, Error, ModelBuilder, ModelFiles, Noise, Parameters, Provenance, Result, Weights,
 };
 
 use crate::architecture::Architecture;
@@ -61,7 +61,16 @@ pub fn train(
     let sizes = task.sizes().into_iter().enumerate();
     let size: f64 = sizes.map(|(example, size)| size as f64 * task.share(example)).sum();
     let fingerprint = training::fingerprint(&(recipe, corpora))?;
-    training::train(&task, recipe.schedule(size as usize), run, fingerprint, report)
+    let schedule = recipe.schedule(size as usize);
+    for (number, corpus) in corpora.iter().enumerate() {
+        let examples = task.pool.sources.iter().filter(|&&source| source == number).count();
+        if (examples * schedule.epochs) as f64 * corpus.recipe.share < 1.0 {
+            let cause =
+                format!("{} has too little text, for its share, ever to be shown", corpus.name());
+            return Err(Error::Training(cause));
+        }
+    }
+    training::train(&task, schedule, run, fingerprint, report)
 }
 
 struct Recognition<'a> {

@@ -38,6 +38,7 @@ impl Pool {
         report: &mut dyn FnMut(Progress),
     ) -> Result<Self> {
         let mut pool = Self { examples: Vec::new(), sources: Vec::new(), swaps: Vec::new() };
+        let mut mentions = 0;
         for corpus in corpora {
             let mut reader = reader.clone();
             reader.marking = corpus.marking(architecture).into();
@@ -49,13 +50,13 @@ impl Pool {
             let name =
                 if corpora.len() > 1 { format!("{}: ", corpus.name()) } else { String::new() };
             let mut note = |note: String| report(Progress::Note(format!("{name}{note}")));
-            if describe(&prepared, architecture, &reader.marking, &mut note) == 0 {
-                let cause = format!("{name}no mention is left to learn from; check the offsets");
-                return Err(Error::Training(cause));
-            }
+            mentions += describe(&prepared, architecture, &reader.marking, &mut note);
             pool.add(prepared, architecture, recipe);
         }
-        Ok(pool)
+        match mentions {
+            0 => Err(Error::Training("no mention is left to learn from; check the offsets".into())),
+            _ => Ok(pool),
+        }
     }
 
     fn add(&mut self, corpus: Vec<Prepared>, architecture: &Architecture, recipe: &Recipe) {

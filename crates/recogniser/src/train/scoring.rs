@@ -34,7 +34,14 @@ pub(super) fn score_and_calibrate(
             let judged = found.iter().filter(|mention| marks.contains(&mention.kind));
             outcomes[guideline].extend(judged.filter_map(|m| Some((m.score?, is_right(m)))));
         }
-        tallies.push((corpus.name(), own.mentions));
+        // Corpora in different folders often have one file name.
+        let is_free = |name: &String| {
+            !["f1", "discontinuous_f1"].contains(&&**name)
+                && tallies.iter().all(|(other, _)| other != name)
+        };
+        let numbered = (2..).map(|number| format!("{} ({number})", corpus.name()));
+        let name = std::iter::once(corpus.name()).chain(numbered).find(is_free).unwrap_or_default();
+        tallies.push((name, own.mentions));
     }
     architecture.calibration = Calibration::fit(&outcomes[0]);
     for (guideline, outcomes) in architecture.guidelines.iter_mut().zip(&outcomes) {
