@@ -163,8 +163,8 @@ fn places(stack: &Stack, kinds: &[&str], document: &Document) -> Vec<Place> {
     let mut places: Vec<_> = places.into_values().collect();
     if let Some(organism) = kinds.iter().position(|kind| are_alike(kind, "Organism")) {
         // No lexicon has every species, and the form of its name says as much as an entry would.
-        for place in places.iter_mut().filter(|p| p.scores[organism] > 0.0 && is_binomial(&p.text))
-        {
+        let unknown = places.iter_mut().filter(|place| !place.is_known.contains(&true));
+        for place in unknown.filter(|p| p.scores[organism] > 0.0 && is_binomial(&p.text)) {
             (place.is_known[organism], place.is_found[organism]) = (true, true);
         }
     }

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 
 use crate::{document, lexicon, shown};
 
-const NAMES: [&str; 4] = [
+const NAMES: [&str; 5] = [
+    "5;dengue fever;Disease;;",
     "1;migraine;Disease;;",
     "2;migraine with aura;Disease;;",
     "3;systolic heart failure;Disease;;",
@@ -33,6 +34,7 @@ fn the_document_and_the_lexicon_correct_the_recogniser() {
             &[("Disease", "Zorb palsy", 0.95), ("Gene", "ZP", 0.4)][..],
             "Zorb palsy=Disease | ZP=Disease | ZP=Disease",
         ),
+        ("Dengue fever spread.", &[("Organism", "Dengue fever", 0.4)], "Dengue fever=Disease"),
         ("Overall survival (OS) rose.", &[("Disease", "OS", 0.6)], ""),
         (
             "She had migraine with aura.",
