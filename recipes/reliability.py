@@ -29,7 +29,9 @@ def main() -> None:
                 bands[band].append((mention["score"], is_right))
     for edge, outcomes in sorted(bands.items()):
         score, right = (sum(column) / len(outcomes) for column in zip(*outcomes, strict=True))
-        print(f"from {edge:.2f}: {len(outcomes)} mentions, mean score {score:.2f}, right {right:.2f}")
+        print(
+            f"from {edge:.2f}: {len(outcomes)} mentions, mean score {score:.2f}, right {right:.2f}"
+        )
 
 
 if __name__ == "__main__":
