@@ -50,6 +50,21 @@ pub(super) struct Place {
 }
 
 impl Place {
+    /// A recogniser guesses a rare word's type from its form, as when a drug that begins a sentence
+    /// looks like a genus. Genes are left alone, since lexicons list proteins among chemicals.
+    fn take_known_type(&mut self, kinds: &[&str]) {
+        let is_word = self.text.chars().filter(|letter| letter.is_lowercase()).count() >= 5;
+        let is_guess = |&kind: &usize| {
+            self.scores[kind] > 0.0 && !self.is_known[kind] && !are_alike(kinds[kind], "Gene")
+        };
+        let (guess, found) =
+            ((0..kinds.len()).find(is_guess), self.is_found.iter().position(|&is| is));
+        if let (true, Some(guess), Some(found)) = (is_word, guess, found) {
+            let score = std::mem::take(&mut self.scores[guess]);
+            self.scores[found] = self.scores[found].max(score);
+        }
+    }
+
     pub fn extent(&self) -> Span {
         Span::new(self.spans[0].start, self.spans[self.spans.len() - 1].end)
     }
@@ -161,6 +176,7 @@ fn places(stack: &Stack, kinds: &[&str], document: &Document) -> Vec<Place> {
         places.entry(named.mention.spans).and_modify(|place| place.is_found = is_found);
     }
     let mut places: Vec<_> = places.into_values().collect();
+    places.iter_mut().for_each(|place| place.take_known_type(kinds));
     if let Some(organism) = kinds.iter().position(|kind| are_alike(kind, "Organism")) {
         // No lexicon has every species, and the form of its name says as much as an entry would.
         let unknown = places.iter_mut().filter(|place| !place.is_known.contains(&true));

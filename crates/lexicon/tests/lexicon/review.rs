@@ -30,11 +30,12 @@ fn the_document_and_the_lexicon_correct_the_recogniser() {
     let reviewer = shipped();
     for (text, mentions, expected) in [
         (
-            "Zorb palsy (ZP) is rare. ZP recurs.",
-            &[("Disease", "Zorb palsy", 0.95), ("Gene", "ZP", 0.4)][..],
-            "Zorb palsy=Disease | ZP=Disease | ZP=Disease",
+            "Zorb palsy (ZP) is rare. ZP recurs, and ZP lasts.",
+            &[("Disease", "Zorb palsy", 0.95), ("Disease", "ZP", 0.85), ("Gene", "ZP", 0.3)][..],
+            "Zorb palsy=Disease | ZP=Disease | ZP=Disease | ZP=Disease",
         ),
         ("Dengue fever spread.", &[("Organism", "Dengue fever", 0.4)], "Dengue fever=Disease"),
+        ("Tamoxifen helps.", &[("Organism", "Tamoxifen", 0.4)], "Tamoxifen=Chemical"),
         ("Overall survival (OS) rose.", &[("Disease", "OS", 0.6)], ""),
         (
             "She had migraine with aura.",
