@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from corpus import Json, Mention, Passage
 
-NAMES = """
+LISTED = """
     HeLa HEK293 HEK293T HEK-293 293T Vero Caco-2 HT-29 HCT116 SW480 SW620 LoVo DLD-1 RKO T84 MCF-7
     MCF7 MCF10A MDA-MB-231 MDA-MB-468 T47D SK-BR-3 BT-474 4T1 A549 H1299 H460 NCI-H292 Calu-3 PC-9
     BEAS-2B 16HBE MRC-5 WI-38 IMR-90 HepG2 Hep3B Huh7 Huh-7 SMMC-7721 HEp-2 Hep-2 Jurkat K562 HL-60
@@ -15,7 +15,8 @@ NAMES = """
     BxPC-3 AsPC-1 SGC-7901 MKN45 BGC-823 A375 B16 B16F10 SK-MEL-28 A431 HaCaT U2OS Saos-2 MG-63
     HT1080 MC3T3-E1 NIH3T3 3T3-L1 C2C12 H9c2 L929 CHO-K1 COS-1 COS-7 BHK-21 MDCK MDBK LLC-PK1 PK-15
     Sf9 HK-2 ARPE-19 INS-1 MIN6 IEC-6 IPEC-J2 CT26 MC38 786-O T24 FaDu CAL27 Ishikawa BeWo JEG-3
-    """.split()
+"""
+NAMES = LISTED.split()
 NAME = re.compile(rf"(?<![\w-])({'|'.join(map(re.escape, sorted(NAMES, reverse=True)))})(?![\w-])")
 LONGEST = 260
 COPIES = 3

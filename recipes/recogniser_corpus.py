@@ -65,7 +65,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("focalis", type=Path, help="the focalis command")
     parser.add_argument("corpora", type=Path, help="holds the folders mentions and focus")
-    parser.add_argument("out", type=Path, help="gets the files that recogniser.toml names")
+    parser.add_argument("out", type=Path, help="gets the files that the recipes name")
     arguments = parser.parse_args()
     mentions, focus = arguments.corpora / "mentions", arguments.corpora / "focus"
     dice, forbidden = random.Random(1), held_out.pattern()

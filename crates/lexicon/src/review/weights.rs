@@ -12,6 +12,8 @@ const PRIOR: f64 = 1.0;
 const SWEEPS: usize = 400;
 
 type Table = BTreeMap<String, f64>;
+/// The examples in which a cue is not zero, and its value there.
+type Column = Vec<(usize, f64)>;
 
 /// A weight for each cue, and for each type more for a few of them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -49,7 +51,7 @@ impl ReviewWeights {
 
     /// Newton's steps, on one weight at a time.
     pub(super) fn fit(&mut self, examples: &[(Candidate, bool)]) {
-        let mut columns: BTreeMap<(Option<&str>, &str), Vec<(usize, f64)>> = BTreeMap::new();
+        let mut columns: BTreeMap<(Option<&str>, &str), Column> = BTreeMap::new();
         for (row, (candidate, _)) in examples.iter().enumerate() {
             for &(cue, value) in &candidate.cues {
                 let own = TYPED.contains(&cue).then_some(Some(&*candidate.mention.kind));
