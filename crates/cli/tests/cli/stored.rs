@@ -27,12 +27,15 @@ fn assert_same(found: &Value, expected: &Value, tolerance: f64) {
 }
 
 #[test]
-fn version_1_of_the_papers_encoder_and_of_a_tagger_opens() {
-    for model in ["words", "tagger"] {
+fn version_1_of_each_further_kind_of_recogniser_opens() {
+    for (model, guideline) in [("words", "default"), ("tagger", "default"), ("guidelines", "signs")]
+    {
         let at = format!("fixtures/stored-1/{model}");
         let expected = Desk::new().run(&format!("convert @{at}.jsonl")).lines();
         let stages = format!("--model @{at} --lexicon none --focus-model none --precision f32");
-        let found = Desk::new().run(&format!("annotate @{at}.jsonl {stages}")).lines();
+        let found = Desk::new()
+            .run(&format!("annotate @{at}.jsonl {stages} --guideline {guideline}"))
+            .lines();
         assert_same(&found.into(), &expected.into(), 2e-3);
     }
 }
