@@ -11,6 +11,7 @@ mod fold;
 mod frame;
 mod lines;
 mod offsets;
+mod overlap;
 mod reason;
 mod relation;
 mod sentences;
@@ -24,6 +25,7 @@ pub use document::{Document, Entity, Heading, Mention, Record, Section, SectionK
 pub use fold::fold;
 pub use frame::{Frame, Target, TargetKind};
 pub use offsets::{IndexedText, Span};
+pub use overlap::{keep_apart, share_words};
 pub use reason::Reason;
 pub use relation::{Argument, Relation};
 pub use sentences::{MAX_SENTENCE_WORDS, Sentences, split_sentences};

@@ -1,9 +1,8 @@
 //! Mentions for tools that take neither gaps nor overlaps.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 
-use focalis_doc::IndexedText;
+use focalis_doc::{IndexedText, keep_apart, share_words};
 
 use crate::{Document, Mention, Span};
 
@@ -26,15 +25,7 @@ pub(crate) fn flatten(document: &mut Document) {
     let mut whole: Vec<_> =
         closed.into_iter().chain(groups).flat_map(|group| group.without_gaps(&text)).collect();
     whole.sort_by(precedence);
-    let mut kept: BTreeMap<usize, Mention> = BTreeMap::new();
-    for mention in whole {
-        let span = mention.extent();
-        let before = kept.range(..span.end).next_back();
-        if !before.is_some_and(|(_, other)| other.extent().overlaps(span)) {
-            kept.insert(span.start, mention);
-        }
-    }
-    document.mentions = kept.into_values().collect();
+    document.mentions = keep_apart(whole, Mention::extent);
 }
 
 fn precedence(a: &Mention, b: &Mention) -> Ordering {
@@ -55,8 +46,7 @@ impl Group {
     }
 
     fn shares_words(&self, mention: &Mention) -> bool {
-        let mut own = self.members.iter().flat_map(|member| &member.spans);
-        own.any(|span| mention.spans.iter().any(|other| span.overlaps(*other)))
+        self.members.iter().any(|member| share_words(&member.spans, &mention.spans))
     }
 
     fn add(&mut self, mention: Mention) {

@@ -42,11 +42,8 @@ impl<'a> Linking<'a, '_> {
         let (induced, mut known) = (self.induced(&mentions), HashMap::new());
         let link = |mut mention: Mention| {
             let (tokens, place) = (Tokens::of(&mention.text), mention.extent().start);
-            let long_form = |abbreviations: &Abbreviations| {
-                let (length, long) = abbreviations.at(&tokens.list, place)?;
-                (length == tokens.list.len()).then_some(long)
-            };
-            let (defined, implied) = (long_form(self.defined), long_form(&self.implied));
+            let defined = self.defined.long_form(&tokens.list, place);
+            let implied = self.implied.long_form(&tokens.list, place);
             // The letters can mislead as to where the long form begins, so mentions count too.
             let spelled_out = defined.map(|long| {
                 let mentioned = by_end.get(&long.end).into_iter().flatten();

@@ -16,7 +16,7 @@ pub(crate) struct Marking {
 }
 
 /// How far a run's corpora mark the types of their guidelines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Coverage {
     /// Each marks all.
     Whole,
@@ -29,15 +29,15 @@ pub(crate) enum Coverage {
 impl Coverage {
     pub fn of(corpora: &[Marking]) -> Self {
         let is_whole = |marking: &Marking| marking.unmarked.is_empty();
-        let of_one = |own: &Marking| match corpora
-            .iter()
-            .any(|m| m.guideline == own.guideline && is_whole(m))
-        {
-            _ if is_whole(own) => Self::Whole,
-            true => Self::Partial,
-            false => Self::Scattered,
-        };
-        corpora.iter().map(of_one).max().unwrap_or(Self::Whole)
+        let has_whole_peer =
+            |own: &Marking| corpora.iter().any(|m| m.guideline == own.guideline && is_whole(m));
+        if corpora.iter().all(is_whole) {
+            Self::Whole
+        } else if corpora.iter().all(has_whole_peer) {
+            Self::Partial
+        } else {
+            Self::Scattered
+        }
     }
 }
 

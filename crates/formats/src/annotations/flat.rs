@@ -1,9 +1,8 @@
 //! Mentions for a format that has one tag a token.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use focalis_doc::{Mention, Span};
+use focalis_doc::{Mention, Span, keep_apart};
 
 /// Spans that do not overlap, in order. A mention with gaps takes them in, and the longer one wins.
 pub(crate) fn covering_spans(mentions: &[Mention]) -> Vec<(Span, &Mention)> {
@@ -12,12 +11,5 @@ pub(crate) fn covering_spans(mentions: &[Mention]) -> Vec<(Span, &Mention)> {
     longest_first.sort_by_key(|(span, mention)| {
         (Reverse(span.end.saturating_sub(span.start)), mention.is_discontinuous())
     });
-    let mut kept: BTreeMap<usize, (Span, &Mention)> = BTreeMap::new();
-    for (span, mention) in longest_first {
-        let before = kept.range(..span.end).next_back();
-        if !before.is_some_and(|(_, (other, _))| other.overlaps(span)) {
-            kept.insert(span.start, (span, mention));
-        }
-    }
-    kept.into_values().collect()
+    keep_apart(longest_first, |(span, _)| *span)
 }

@@ -55,6 +55,12 @@ impl Abbreviations {
         self.long_forms.entry(key).or_default().push((short.start.min(long.start), long));
     }
 
+    /// What `tokens` stand for at the offset `place`, if all of them are one short form.
+    pub fn long_form(&self, tokens: &[Token], place: usize) -> Option<Span> {
+        let (length, long) = self.at(tokens, place)?;
+        (length == tokens.len()).then_some(long)
+    }
+
     /// The short form that `tokens` begin with: its count of tokens, and its long form. Of several
     /// definitions the last before the offset `place` holds, or else the first.
     pub fn at(&self, tokens: &[Token], place: usize) -> Option<(usize, Span)> {

@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use focalis_doc::{Document, IndexedText, Mention, Span, split_sentences, split_words};
+use focalis_doc::{
+    Document, IndexedText, Mention, Span, share_words, split_sentences, split_words,
+};
 
 use super::repeats::Names;
 use super::{cues, heads};
@@ -29,10 +31,6 @@ impl Candidate {
         let (own, others) = (&self.mention.spans, &other.mention.spans);
         own == others || share_words(own, others) && !(self.is_recognised && other.is_recognised)
     }
-}
-
-pub(super) fn share_words(first: &[Span], second: &[Span]) -> bool {
-    first.iter().any(|span| second.iter().any(|other| span.overlaps(*other)))
 }
 
 /// Some words of the text, and what is said of them there. Lists have an item for each type.
@@ -150,14 +148,12 @@ fn places(stack: &Stack, kinds: &[&str], document: &Document) -> Vec<Place> {
     let mut known: HashMap<String, Vec<bool>> = HashMap::new();
     let place = |spans: Vec<Span>| {
         let (written, nothing) = (text.join(&spans), vec![0.0; kinds.len()]);
-        let own = Tokens::of(&written).list;
-        let long =
-            abbreviations.at(&own, spans[0].start).filter(|(length, _)| *length == own.len());
-        let name = long.map_or(&*written, |(_, long)| text.slice(long));
+        let long = abbreviations.long_form(&Tokens::of(&written).list, spans[0].start);
+        let name = long.map_or(&*written, |long| text.slice(long));
         let place = Place {
             spans: spans.clone(),
             is_known: known.entry(name.into()).or_insert_with(|| known_as(name)).clone(),
-            long_scores: long.map(|(_, long)| ending_at.get(&long.end).unwrap_or(&nothing).clone()),
+            long_scores: long.map(|long| ending_at.get(&long.end).unwrap_or(&nothing).clone()),
             is_found: vec![false; kinds.len()],
             scores: nothing,
             text: written.clone(),

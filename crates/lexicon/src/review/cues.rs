@@ -1,6 +1,8 @@
 //! What speaks for and against a candidate.
 
-use super::candidates::{Place, Votes, share_words};
+use focalis_doc::share_words;
+
+use super::candidates::{Place, Votes};
 
 /// The cues that also have a weight for each type.
 pub(super) const TYPED: [&str; 5] = ["bias", "recognised", "found", "known", "never_recognised"];

@@ -67,7 +67,9 @@ impl Frames {
                 let from_here = || mentions.iter().filter(|gold| gold.words[0] == cursor.start());
                 open.retain(|&kind| !from_here().any(|gold| gold.kind == kind));
                 frames.evidence.add(right, cues::key_row(right, types, first_word), &open, types);
-                if let (true, Move::Join(_), Some(aim)) = (is_partial, right, cursor.aim(mentions))
+                if is_partial
+                    && matches!(right, Move::Join(_))
+                    && let Some(aim) = cursor.aim(mentions)
                 {
                     frames.evidence.add_aim(aim.kind);
                 }

@@ -37,7 +37,7 @@ impl Corpus {
     }
 
     /// What messages and scores call it.
-    pub fn name(&self) -> String {
+    pub(super) fn name(&self) -> String {
         self.recipe.name()
     }
 
