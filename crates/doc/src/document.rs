@@ -1,7 +1,7 @@
 //! The document and its parts, as they are written in JSON Lines.
 
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::{Map, Value, json};
 
 use crate::{Frame, IndexedText, Reason, Relation, Span, Statement};
 
@@ -13,6 +13,26 @@ pub enum Record {
     Document(Document),
     /// PubMed's notice that the record with this id is withdrawn.
     Deletion(String),
+}
+
+/// As a line of JSON Lines.
+impl Serialize for Record {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Document(document) => document.serialize(serializer),
+            Self::Deletion(id) => json!({"id": id, "deleted": true}).serialize(serializer),
+        }
+    }
+}
+
+impl Record {
+    /// Its document, unless it is a deletion.
+    pub fn document_mut(&mut self) -> Option<&mut Document> {
+        match self {
+            Self::Document(document) => Some(document),
+            Self::Deletion(_) => None,
+        }
+    }
 }
 
 /// A text with what is known about it. Stages add to it, and none rewrites its text.

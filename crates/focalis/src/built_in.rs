@@ -19,6 +19,11 @@ macro_rules! embed {
     }};
 }
 
+static REVIEWS: [&[u8]; 2] =
+    [embed!("recogniser/review-default.toml"), embed!("recogniser/review-adverse-reactions.toml")];
+static LEXICONS: [&[u8]; 2] =
+    [embed!("lexicon/default.lexicon"), embed!("lexicon/corpora.lexicon")];
+
 pub fn recogniser() -> ModelFiles {
     ModelFiles {
         origin: "the built-in recogniser".into(),
@@ -30,11 +35,7 @@ pub fn recogniser() -> ModelFiles {
 
 /// The second look at the mentions of one of the built-in recogniser's guidelines.
 pub fn reviewer(guideline: Option<&str>) -> Result<Reviewer> {
-    let weights = toml::from_slice(match guideline {
-        Some(ADVERSE_REACTIONS) => embed!("recogniser/review-adverse-reactions.toml"),
-        _ => embed!("recogniser/review-default.toml"),
-    });
-    let weights = weights
+    let weights = toml::from_slice(REVIEWS[usize::from(guideline == Some(ADVERSE_REACTIONS))])
         .map_err(|cause| focalis_nn::Error::file(Path::new("the built-in review"), cause))?;
     Ok(Reviewer::new(lexicon()?, weights))
 }
@@ -58,12 +59,26 @@ without_encoder!(structure_ranker, "ranker/structure");
 without_encoder!(discourse_tagger, "discourse");
 
 pub fn lexicon() -> Result<Lexicon> {
-    open_lexicon(embed!("lexicon/default.lexicon"))
+    open_lexicon(LEXICONS[0])
 }
 
 /// The ids that BC5CDR, BioRED and NCBI Disease give their names.
 pub fn corpora_lexicon() -> Result<Lexicon> {
-    open_lexicon(embed!("lexicon/corpora.lexicon"))
+    open_lexicon(LEXICONS[1])
+}
+
+/// The files of each kind of built-in model, by which a run records their versions.
+pub fn built_in_files() -> [(&'static str, Vec<Cow<'static, [u8]>>); 4] {
+    let of = |model: ModelFiles| [model.manifest, model.weights].into_iter().chain(model.tokeniser);
+    [
+        ("recogniser", of(recogniser()).chain(REVIEWS.map(Cow::Borrowed)).collect()),
+        ("lexicon", LEXICONS.map(Cow::Borrowed).into()),
+        (
+            "ranker",
+            [ranker(), pathogens_ranker(), structure_ranker()].into_iter().flat_map(of).collect(),
+        ),
+        ("discourse", of(discourse_tagger()).collect()),
+    ]
 }
 
 fn open_lexicon(bytes: &'static [u8]) -> Result<Lexicon> {

@@ -24,6 +24,8 @@ mod ranking;
 pub mod training;
 
 pub use builder::PipelineBuilder;
+#[doc(hidden)]
+pub use built_in::built_in_files;
 pub use catalogue::{BuiltIn, built_ins};
 pub use error::{Error, Result};
 pub use evaluation::{
@@ -45,6 +47,8 @@ pub mod io {
     pub use focalis_formats::{
         Format, Loss, OutputFormat, ReadError, ReadOptions, Reader, Table, Writer, printable,
     };
+    #[doc(hidden)]
+    pub use focalis_formats::{InputFile, list_files, record_from_json};
 }
 
 /// Compiling terminologies, and looking into them.

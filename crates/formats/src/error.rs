@@ -53,6 +53,11 @@ impl Fault {
         Self { reach: Reach::Foreign, ..Self::new(cause) }
     }
 
+    /// The warning for a foreign file in a folder or an archive.
+    pub fn passed_over(self) -> Self {
+        Self::new(format!("passed over: {}", self.cause))
+    }
+
     pub fn in_input(self, input: impl Display) -> ReadError {
         let Self { line, cause, reach } = self;
         ReadError { input: input.to_string(), line, cause, ends_input: reach != Reach::Record }

@@ -43,9 +43,11 @@ pub enum Format {
     Share,
     /// Knowtator XML, with its text nearby.
     Knowtator,
+    /// A Parquet table, in our schema or with columns of text.
+    Parquet,
 }
 
-const INPUTS: [(&str, Format); 18] = [
+const INPUTS: [(&str, Format); 19] = [
     ("jsonl", Format::Jsonl),
     ("json", Format::Json),
     ("pubmed", Format::Pubmed),
@@ -64,6 +66,7 @@ const INPUTS: [(&str, Format); 18] = [
     ("w2ner", Format::W2ner),
     ("share", Format::Share),
     ("knowtator", Format::Knowtator),
+    ("parquet", Format::Parquet),
 ];
 
 /// A format that can be written.
@@ -88,11 +91,15 @@ pub enum OutputFormat {
     Csv(Table),
     /// A table with tabs.
     Tsv(Table),
+    /// A Parquet table with a row for each record.
+    Parquet,
+    /// A self-contained page for people to read. Its layout may change.
+    Html,
     /// For people to read, with ANSI colours. Its layout may change.
     View,
 }
 
-const OUTPUTS: [(&str, OutputFormat); 10] = [
+const OUTPUTS: [(&str, OutputFormat); 12] = [
     ("jsonl", OutputFormat::Jsonl),
     ("json", OutputFormat::Json),
     ("bioc-xml", OutputFormat::BiocXml),
@@ -102,6 +109,8 @@ const OUTPUTS: [(&str, OutputFormat); 10] = [
     ("conll", OutputFormat::Conll),
     ("csv", OutputFormat::Csv(Table::Entities)),
     ("tsv", OutputFormat::Tsv(Table::Entities)),
+    ("parquet", OutputFormat::Parquet),
+    ("html", OutputFormat::Html),
     ("view", OutputFormat::View),
 ];
 
@@ -164,7 +173,36 @@ impl OutputFormat {
             "" | "jsonl" | "ndjson" => Some(Self::Jsonl),
             "json" if stem(path).to_lowercase().ends_with(".bioc") => Some(Self::BiocJson),
             "xml" | "bioc" => Some(Self::BiocXml),
-            ending @ ("json" | "pubtator" | "conll" | "csv" | "tsv") => ending.parse().ok(),
+            "html" | "htm" => Some(Self::Html),
+            ending @ ("json" | "pubtator" | "conll" | "csv" | "tsv" | "parquet") => {
+                ending.parse().ok()
+            }
+            _ => None,
+        }
+    }
+
+    /// The ending of a file in this format, unless it makes no file.
+    pub fn ending(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Jsonl => "jsonl",
+            Self::Json => "json",
+            Self::BiocXml => "bioc.xml",
+            Self::BiocJson => "bioc.json",
+            Self::Pubtator => "pubtator",
+            Self::Conll => "conll",
+            Self::Csv(_) => "csv",
+            Self::Tsv(_) => "tsv",
+            Self::Parquet => "parquet",
+            Self::Html => "html",
+            Self::Brat | Self::View => return None,
+        })
+    }
+
+    /// This format with other rows, if it is a table that has a choice of them.
+    pub fn with_table(self, table: Table) -> Option<Self> {
+        match self {
+            Self::Csv(_) => Some(Self::Csv(table)),
+            Self::Tsv(_) => Some(Self::Tsv(table)),
             _ => None,
         }
     }

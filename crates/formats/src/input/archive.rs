@@ -96,7 +96,9 @@ impl Archive {
 
 pub(super) fn is_hidden(name: &std::ffi::OsStr) -> bool {
     let name = name.as_encoded_bytes();
-    name == b"__MACOSX" || (name.starts_with(b".") && !matches!(name, b"." | b".."))
+    // Besides macOS's folder, what Spark leaves beside a table's files.
+    matches!(name, b"__MACOSX" | b"_SUCCESS" | b"_temporary")
+        || (name.starts_with(b".") && !matches!(name, b"." | b".."))
 }
 
 fn walk_tar(stream: impl Read, visit: Visitor) -> io::Result<()> {

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::archive::{Archive, is_hidden};
 use super::companions::Companions;
@@ -19,7 +19,7 @@ pub(super) const STANDARD_INPUT: &str = "stdin";
 pub(super) enum Content {
     Folder,
     /// A regular file, which can be opened again.
-    File(Stream),
+    File(File),
     Stream(Stream),
 }
 
@@ -30,6 +30,8 @@ pub(super) struct Member {
 }
 
 enum Store {
+    /// One stream, whose name may come from anyone and so must lead to no file.
+    Stream,
     Disk(Arc<[PathBuf]>),
     Archive(Arc<Archive>),
 }
@@ -56,7 +58,7 @@ impl Collection {
 
     pub fn of_stream(name: &str, stream: Stream) -> Self {
         let member = Member { path: name.into(), content: Ok(Content::Stream(stream)) };
-        Self::new(None, Store::Disk([].into()), std::iter::once(Ok(member)))
+        Self::new(None, Store::Stream, std::iter::once(Ok(member)))
     }
 
     pub fn of_paths(name: Option<String>, paths: Arc<[PathBuf]>) -> Self {
@@ -65,24 +67,8 @@ impl Collection {
         Self::new(name, Store::Disk(paths), members)
     }
 
-    /// The files under `folder`, by name.
     pub fn of_folder(folder: &Path) -> Result<Self, Fault> {
-        let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-        let mut paths = Vec::new();
-        for entry in
-            entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name()))
-        {
-            match entry {
-                Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
-                // The files behind a link to a folder above are read where they are.
-                Err(error) if error.loop_ancestor().is_none() => match error.path() {
-                    // Opening it reports the cause in its turn.
-                    Some(path) if !path.is_dir() => paths.push(path.to_owned()),
-                    _ => return Err(Fault::new(error.to_string())),
-                },
-                _ => {}
-            }
-        }
+        let paths = files_under(folder, |_| false)?;
         Ok(Self::of_paths(Some(folder.display().to_string()), paths.into()))
     }
 
@@ -116,10 +102,36 @@ impl Collection {
     /// Worked out on first use, since for an archive it takes a pass of its own.
     pub fn companions(&self) -> &Companions {
         self.companions.get_or_init(|| match &self.store {
+            Store::Stream => Companions::none(),
             Store::Disk(paths) => Companions::on_disk(paths),
             Store::Archive(archive) => Companions::in_archive(archive),
         })
     }
+}
+
+/// The files under `folder`, by name, less those in the folders that `is_excluded`.
+pub(super) fn files_under(
+    folder: &Path,
+    is_excluded: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>, Fault> {
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let is_wanted = |entry: &DirEntry| {
+        !(is_hidden(entry.file_name()) || entry.file_type().is_dir() && is_excluded(entry.path()))
+    };
+    let mut paths = Vec::new();
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || is_wanted(entry)) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => paths.push(entry.into_path()),
+            // The files behind a link to a folder above are read where they are.
+            Err(error) if error.loop_ancestor().is_none() => match error.path() {
+                // Opening it reports the cause in its turn.
+                Some(path) if !path.is_dir() => paths.push(path.to_owned()),
+                _ => return Err(Fault::new(error.to_string())),
+            },
+            _ => {}
+        }
+    }
+    Ok(paths)
 }
 
 pub(super) fn is_standard_input(path: &Path) -> bool {
@@ -133,7 +145,7 @@ fn open(path: &Path) -> Member {
     }
     let content = match (path.is_dir(), path.is_file()) {
         (true, _) => Ok(Content::Folder),
-        (_, true) => File::open(path).map(|file| Content::File(Box::new(file))),
+        (_, true) => File::open(path).map(Content::File),
         _ => File::open(path).map(|pipe| Content::Stream(Box::new(pipe))),
     };
     Member { path: path.to_owned(), content }

@@ -32,15 +32,19 @@ struct Held {
 }
 
 impl Companions {
+    pub fn none() -> Self {
+        Self { texts: HashSet::new(), archive: Some(Held::default()) }
+    }
+
     pub fn on_disk(paths: &[PathBuf]) -> Self {
-        let mut companions = Self::default();
-        for path in paths.iter().filter(|path| path.is_file()) {
-            let names = File::open(path).map(|mut file| texts_named_in(path, &mut file));
-            for name in names.unwrap_or_default() {
-                companions.texts.extend(companions.locate(path, &name));
-            }
-        }
-        companions
+        let (none, files) = (Self::default(), paths.iter().filter(|path| path.is_file()));
+        Self { texts: files.flat_map(|path| none.texts_of(path)).collect(), ..none }
+    }
+
+    /// The texts that are found for the annotations in a file on disk.
+    pub fn texts_of(&self, path: &Path) -> Vec<PathBuf> {
+        let names = File::open(path).map(|mut file| texts_named_in(path, &mut file));
+        names.unwrap_or_default().iter().flat_map(|name| self.locate(path, name)).collect()
     }
 
     /// A damaged archive is reported when its members are read, so errors are passed over here.

@@ -5,19 +5,18 @@ use quick_xml::events::Event;
 use super::ReadOptions;
 use crate::error::Fault;
 use crate::{
-    Format, bioc, brat, conll, jats, json, knowtator, pubmed, pubtator, share, table, tagged,
-    tokenised,
+    Format, bioc, brat, conll, jats, json, knowtator, parquet, pubmed, pubtator, share, table,
+    tagged, tokenised,
 };
 
 /// First bytes of files that are not text, and what to call each.
-const SIGNATURES: [(&str, &str); 7] = [
+const SIGNATURES: [(&str, &str); 6] = [
     ("%PDF", "a PDF file"),
     ("PK\x03\x04", "an Office document; save it as CSV or as text"),
     ("{\\rtf", "an RTF document"),
     ("\u{fffd}7zXZ", "compressed with xz"),
     ("BZh91AY", "compressed with bzip2"),
     ("(\u{fffd}/\u{fffd}", "compressed with Zstandard"),
-    ("PAR1\x15", "a Parquet file"),
 ];
 
 fn unknown(what: &str) -> Fault {
@@ -28,6 +27,9 @@ fn unknown(what: &str) -> Fault {
 pub(super) fn detect(head: &str, ending: &str, options: &ReadOptions) -> Result<Format, Fault> {
     if let Some((_, what)) = SIGNATURES.iter().find(|(signature, _)| head.starts_with(signature)) {
         return Err(unknown(what));
+    }
+    if head.starts_with(parquet::SIGNATURE) {
+        return Ok(Format::Parquet);
     }
     let is_binary = |byte: &u8| matches!(byte, 0..=8 | 14..=25 | 28..=31);
     if head.bytes().filter(is_binary).count() > 1 + head.len() / 20 {

@@ -12,8 +12,8 @@ use crate::error::{Fault, Reach};
 use crate::format::{extension, stem};
 use crate::xml::XmlParser;
 use crate::{
-    Format, ReadError, bioc, brat, conll, jats, json, knowtator, pubmed, pubtator, share, table,
-    tagged, text, tokenised,
+    Format, ReadError, bioc, brat, conll, jats, json, knowtator, parquet, pubmed, pubtator, share,
+    table, tagged, text, tokenised,
 };
 
 pub(super) struct FileReader {
@@ -31,28 +31,21 @@ impl FileReader {
     pub fn open(
         stream: Stream,
         path: &Path,
+        is_on_disk: bool,
         name: &str,
         collection: &Collection,
         options: &ReadOptions,
     ) -> Result<Option<Self>, Fault> {
         let (source, head) = Source::open(stream)?;
-        let (ending, head) = (extension(path), String::from_utf8_lossy(&head));
-        let detected = detect(&head, &ending, options);
-        let may_be_companion = match &detected {
-            _ if options.format == Some(Format::Text) => false,
-            Ok(format) if format.is_stand_off() => false,
-            _ => ending == "txt" || matches!(detected, Ok(Format::Text)),
-        };
-        if may_be_companion && collection.companions().contains(path) {
+        let head = String::from_utf8_lossy(&head);
+        let Some(format) = choose_format(&head, path, collection, options)? else {
             return Ok(None);
-        }
-        let format = match collection.name {
-            None => choose_for_named(detected, options.format, &head)?,
-            Some(_) => choose_for_found(detected, options.format, &ending)?,
         };
         let mut warnings = Vec::new();
-        let has_columns =
-            matches!(format, Format::Csv | Format::Tsv | Format::Json | Format::Jsonl);
+        let has_columns = matches!(
+            format,
+            Format::Csv | Format::Tsv | Format::Json | Format::Jsonl | Format::Parquet
+        );
         if !has_columns && (options.id_column.is_some() || !options.text_columns.is_empty()) {
             warnings
                 .push(Fault::new("it is no table, so --id-column and --text-column do not apply"));
@@ -76,6 +69,9 @@ impl FileReader {
             Format::Text => Box::new(text::WholeFile(Some(source))),
             Format::Inline => Box::new(tokenised::Inline(lines(source))),
             Format::W2ner => Box::new(tokenised::w2ner(source)),
+            Format::Parquet => {
+                Box::new(parquet::Rows::open(source, is_on_disk.then_some(path), options)?)
+            }
             Format::Brat => {
                 Box::new(vec![brat::read(lines(source), path, find, &mut warnings)].into_iter())
             }
@@ -119,6 +115,29 @@ impl FileReader {
         }
         warnings.extend(self.warnings.drain(..).map(|warning| warning.in_input(&self.name)));
         Some(record?.map_err(|fault| fault.in_input(&self.name)))
+    }
+}
+
+/// `None` for the text of annotations that `collection` holds too.
+pub(super) fn choose_format(
+    head: &str,
+    path: &Path,
+    collection: &Collection,
+    options: &ReadOptions,
+) -> Result<Option<Format>, Fault> {
+    let ending = extension(path);
+    let detected = detect(head, &ending, options);
+    let may_be_companion = match &detected {
+        _ if options.format == Some(Format::Text) => false,
+        Ok(format) if format.is_stand_off() => false,
+        _ => ending == "txt" || matches!(detected, Ok(Format::Text)),
+    };
+    if may_be_companion && collection.companions().contains(path) {
+        return Ok(None);
+    }
+    match collection.name {
+        None => choose_for_named(detected, options.format, head).map(Some),
+        Some(_) => choose_for_found(detected, options.format, &ending).map(Some),
     }
 }
 

@@ -6,6 +6,7 @@ mod companions;
 mod detect;
 mod file;
 mod lines;
+mod listing;
 mod options;
 mod raw;
 mod reader;
@@ -15,6 +16,7 @@ use focalis_doc::Record;
 
 use crate::error::Fault;
 pub(crate) use lines::Lines;
+pub use listing::{InputFile, list_files};
 pub use options::ReadOptions;
 pub use raw::{RawFile, XmlLayout};
 pub use reader::Reader;

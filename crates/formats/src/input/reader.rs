@@ -1,6 +1,7 @@
 //! One reader for every format and container.
 
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use focalis_doc::Record;
@@ -9,7 +10,7 @@ use super::ReadOptions;
 use super::archive::{Archive, Kind};
 use super::collection::{Collection, Content, Member, is_standard_input};
 use super::file::FileReader;
-use super::source::peek;
+use super::source::{Stream, peek};
 use crate::ReadError;
 use crate::error::{Fault, Reach};
 
@@ -21,6 +22,8 @@ pub struct Reader {
     /// The inputs as they were named, then the folder and the archive that are being read.
     collections: Vec<Collection>,
     file: Option<FileReader>,
+    /// A second handle on the last file that was opened, which shares its position.
+    on_disk: Option<File>,
     records: usize,
     warnings: Vec<ReadError>,
 }
@@ -38,18 +41,31 @@ impl Reader {
         Ok(Self::of(Collection::of_paths(None, paths.into()), options))
     }
 
-    /// Reads any stream. `name` stands for the path in errors and in ids.
+    /// Reads any stream, and no file. `name` stands for the path in errors and in ids.
     pub fn new(stream: impl Read + Send + 'static, name: &str, options: ReadOptions) -> Self {
         Self::of(Collection::of_stream(name, Box::new(stream)), options)
     }
 
     fn of(inputs: Collection, options: ReadOptions) -> Self {
-        Self { options, collections: vec![inputs], file: None, records: 0, warnings: Vec::new() }
+        Self {
+            options,
+            collections: vec![inputs],
+            file: None,
+            on_disk: None,
+            records: 0,
+            warnings: Vec::new(),
+        }
     }
 
     /// Takes the doubts that have come up since the last call. None of them stops the reading.
     pub fn take_warnings(&mut self) -> Vec<ReadError> {
         std::mem::take(&mut self.warnings)
+    }
+
+    /// How far it is into the file on disk. For an archive and for Parquet it stays at the start.
+    #[doc(hidden)]
+    pub fn bytes_read(&self) -> u64 {
+        self.on_disk.as_ref().and_then(|mut file| file.stream_position().ok()).unwrap_or(0)
     }
 
     /// Begins to read `member`, which is the innermost collection's.
@@ -59,7 +75,10 @@ impl Reader {
             Content::Folder => {
                 return Collection::of_folder(&member.path).map(|all| self.push(all));
             }
-            Content::File(stream) => (stream, true),
+            Content::File(file) => {
+                self.on_disk = file.try_clone().ok();
+                (Box::new(file) as Stream, true)
+            }
             Content::Stream(stream) => (stream, false),
         };
         let (head, stream) = peek(stream).map_err(|error| match error.kind() {
@@ -75,7 +94,8 @@ impl Reader {
             Some(kind) if is_file => Archive::on_disk(kind, &member.path),
             Some(kind) => Archive::from_stream(kind, stream)?,
             None => {
-                self.file = FileReader::open(stream, &member.path, name, outer, &self.options)?;
+                self.file =
+                    FileReader::open(stream, &member.path, is_file, name, outer, &self.options)?;
                 return Ok(());
             }
         };
@@ -111,8 +131,7 @@ impl Reader {
             let (name, was_named) = (collection.name_of(&member.path), collection.name.is_none());
             match self.enter(member, &name) {
                 Err(fault) if fault.reach == Reach::Foreign && !was_named => {
-                    self.warnings
-                        .push(Fault::new(format!("passed over: {}", fault.cause)).in_input(name));
+                    self.warnings.push(fault.passed_over().in_input(name));
                 }
                 Err(fault) => return Some(Err(fault.in_input(name))),
                 Ok(()) => {}

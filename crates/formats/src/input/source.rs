@@ -1,5 +1,6 @@
 //! The bytes of an input: decompressed, in UTF-8, with their lines counted.
 
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
@@ -60,6 +61,12 @@ impl Source {
     /// Counts memory that a parser spends on the record towards the limit.
     pub fn charge(&mut self, bytes: usize) {
         self.record_size += bytes;
+    }
+
+    /// The rest of it, for a format that cannot be read in order.
+    pub fn into_temporary_file(mut self) -> io::Result<File> {
+        let mut file = tempfile::tempfile()?;
+        io::copy(&mut self.inner, &mut file).map(|_| file)
     }
 
     pub fn fault(&self, error: &io::Error) -> Fault {

@@ -3,15 +3,14 @@
 mod objects;
 mod record;
 
-use std::io::{self, Write};
-
 use focalis_doc::Record;
-use serde_json::json;
 
 use crate::error::Fault;
 use crate::input::{Lines, Parser, Source};
 use crate::{Format, ReadOptions, bioc};
 pub(crate) use objects::Objects;
+pub(crate) use record::convert;
+pub use record::record_from_json;
 
 /// Which of the JSON formats `head` begins, judging by the keys of its first object.
 pub(crate) fn format_of(head: &str) -> Option<Format> {
@@ -57,12 +56,4 @@ pub(crate) fn documents(source: Source, options: &ReadOptions) -> impl Parser + 
     Objects::new(source, &[], move |fields, line, warnings| {
         record::convert(fields, line, &options, warnings)
     })
-}
-
-/// Writes a record without a line end.
-pub(crate) fn write(output: &mut dyn Write, record: &Record) -> io::Result<()> {
-    Ok(match record {
-        Record::Document(document) => serde_json::to_writer(output, document),
-        Record::Deletion(id) => serde_json::to_writer(output, &json!({"id": id, "deleted": true})),
-    }?)
 }

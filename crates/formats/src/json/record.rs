@@ -13,7 +13,7 @@ use crate::table::{TextColumns, plain_id};
 
 type Fields = Map<String, Value>;
 
-pub(super) fn convert(
+pub(crate) fn convert(
     fields: Fields,
     line: usize,
     options: &ReadOptions,
@@ -29,6 +29,18 @@ pub(super) fn convert(
         warnings.extend(misquoted.into_iter().map(warning));
     }
     Ok(record)
+}
+
+/// The record that a line of JSON Lines with this value is, and the doubts about it. An id that is
+/// absent stays empty.
+pub fn record_from_json(value: Value) -> Result<(Record, Vec<String>), String> {
+    let Value::Object(fields) = value else {
+        return Err("a document is a JSON object with a \"text\"".into());
+    };
+    let mut warnings = Vec::new();
+    let record = convert(fields, 1, &ReadOptions::default(), &mut warnings);
+    let warnings = warnings.into_iter().map(|warning| warning.cause).collect();
+    Ok((record.map_err(|fault| fault.cause)?, warnings))
 }
 
 fn record(mut fields: Fields, options: &ReadOptions) -> Result<Record, String> {

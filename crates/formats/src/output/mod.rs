@@ -1,5 +1,6 @@
 //! From records to a stream, a file or a folder: what every format's writer stands on.
 
+mod html;
 mod losses;
 mod sink;
 mod view;

@@ -4,11 +4,13 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use focalis_doc::{Document, Record};
+use focalis_viewer::Page;
 
 use super::sink::Sink;
-use super::{Loss, Losses, view};
+use super::{Loss, Losses, html, view};
+use crate::parquet::ParquetWriter;
 use crate::table::TableWriter;
-use crate::{OutputFormat, bioc, brat, conll, json, pubtator};
+use crate::{OutputFormat, bioc, brat, conll, pubtator};
 
 /// Writes records as they come. Dropping it without [`finish`](Self::finish) replaces no file.
 pub struct Writer<'a> {
@@ -27,6 +29,8 @@ enum Encoder {
     Brat(brat::Folder),
     Conll,
     Table(TableWriter),
+    Parquet(Box<ParquetWriter>),
+    Html,
     View,
 }
 
@@ -66,6 +70,8 @@ impl<'a> Writer<'a> {
             OutputFormat::Tsv(table) => {
                 (Encoder::Table(TableWriter::begin(&mut output, table, b'\t')?), "")
             }
+            OutputFormat::Parquet => (Encoder::Parquet(ParquetWriter::new()?.into()), ""),
+            OutputFormat::Html => (Encoder::Html, &*focalis_viewer::start(Page::Report)),
             OutputFormat::View => (Encoder::View, ""),
         };
         output.write_all(start.as_bytes())?;
@@ -80,15 +86,21 @@ impl<'a> Writer<'a> {
             encoder.count_unwritten(document, losses);
         }
         match (encoder, record) {
-            (Encoder::Jsonl, _) => json::write(output, record).and_then(|()| writeln!(output)),
-            (Encoder::Json, _) => {
-                write!(output, "{}", comma()).and_then(|()| json::write(output, record))
+            (Encoder::Jsonl, _) => {
+                serde_json::to_writer(&mut *output, record)?;
+                writeln!(output)
             }
+            (Encoder::Json, _) => {
+                write!(output, "{}", comma())?;
+                Ok(serde_json::to_writer(output, record)?)
+            }
+            (Encoder::Parquet(table), _) => table.write(output, record),
             (Encoder::View, _) => view::write(output, record),
             (_, Record::Deletion(_)) => {
                 losses.add(Loss::Deletions, 1);
                 Ok(())
             }
+            (Encoder::Html, Record::Document(document)) => html::write(output, document),
             (Encoder::BiocXml, Record::Document(document)) => {
                 bioc::write_xml(output, &bioc::from_document(document, losses), losses)
             }
@@ -121,6 +133,8 @@ impl<'a> Writer<'a> {
             Encoder::BiocJson => writeln!(output, "\n]}}")?,
             Encoder::Brat(folder) => folder.finish()?,
             Encoder::Table(table) => table.finish(output)?,
+            Encoder::Parquet(table) => table.finish(output)?,
+            Encoder::Html => output.write_all(focalis_viewer::END.as_bytes())?,
             Encoder::Jsonl | Encoder::Pubtator | Encoder::Conll | Encoder::View => {}
         }
         self.output.into_inner()?.finish()?;
@@ -131,15 +145,12 @@ impl<'a> Writer<'a> {
 impl Encoder {
     /// Counts the parts of a document that its format's writer never looks at.
     fn count_unwritten(&self, document: &Document, losses: &mut Losses) {
-        if !matches!(self, Self::Jsonl | Self::Json | Self::View) {
-            losses.add(Loss::Frames, document.frames.len());
-            losses.add(Loss::Discourse, document.discourse.len());
+        if matches!(self, Self::Jsonl | Self::Json | Self::Parquet(_) | Self::Html | Self::View) {
+            return;
         }
-        let holds_reasons = match self {
-            Self::Table(table) => table.holds_reasons(),
-            _ => matches!(self, Self::Jsonl | Self::Json | Self::View),
-        };
-        if !holds_reasons {
+        losses.add(Loss::Frames, document.frames.len());
+        losses.add(Loss::Discourse, document.discourse.len());
+        if !matches!(self, Self::Table(table) if table.holds_reasons()) {
             losses.add(
                 Loss::Reasons,
                 document.entities.iter().flat_map(|entity| &entity.focus_reason).count(),
