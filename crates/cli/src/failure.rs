@@ -2,7 +2,6 @@
 
 use std::io;
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 pub type Result<T> = std::result::Result<T, Failure>;
 
@@ -12,6 +11,12 @@ pub enum Failure {
     WrongCall(String),
     #[error("{target}: cannot write: {cause}")]
     Write { target: String, cause: io::Error },
+    #[error("{}: cannot read: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("an input changed between the two readings that --latest needs")]
+    InputChanged,
+    #[error("{address}: cannot serve: {cause}")]
+    Serve { address: String, cause: io::Error },
     #[error("{}: {cause}", path.display())]
     Ids { path: PathBuf, cause: String },
     #[error("{}: only one document is annotated, so none can be held out; pass --dev", .0.display())]
@@ -36,7 +41,7 @@ impl Failure {
         matches!(self, Self::Write { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe)
     }
 
-    pub fn exit_code(&self) -> ExitCode {
-        ExitCode::from(if matches!(self, Self::WrongCall(_)) { 2 } else { 1 })
+    pub fn exit_status(&self) -> u8 {
+        if matches!(self, Self::WrongCall(_)) { 2 } else { 1 }
     }
 }

@@ -22,7 +22,7 @@ pub struct Inputs {
 #[command(next_help_heading = "Reading")]
 pub struct Reading {
     /// The input format: jsonl, json, pubmed, medline, jats, bioc-xml, bioc-json, pubtator, brat,
-    /// conll, csv, tsv, ris, text, inline, w2ner, share or knowtator [default: by content]
+    /// conll, csv, tsv, ris, text, inline, w2ner, share, knowtator or parquet [default: by content]
     #[arg(long, value_name = "FORMAT")]
     from: Option<Format>,
     /// The column of a table, or field of JSON, that holds the id [default: a guess]
@@ -55,7 +55,7 @@ impl Inputs {
 }
 
 impl Reading {
-    /// The records of all the inputs in turn. A missing one is found before any work is done.
+    /// The records of all the inputs in turn.
     pub fn records(&self, paths: &[PathBuf]) -> Result<Intake> {
         let mut options = ReadOptions::default();
         options.format = self.from;
@@ -63,12 +63,7 @@ impl Reading {
         options.text_columns.clone_from(&self.text_column);
         options.type_names.extend(self.map_type.iter().cloned());
         let ids = self.ids.as_deref().map(read_ids).transpose()?;
-        Ok(Intake::new(
-            paths,
-            Reader::open(paths, options).map_err(Failure::library)?,
-            self.skip_bad,
-            ids,
-        ))
+        Intake::open(paths, options, self.skip_bad, ids)
     }
 
     /// All documents in memory, without the deletions.
@@ -79,7 +74,8 @@ impl Reading {
                 documents.push(document);
             }
         }
-        if let skipped @ 1.. = records.finish().skipped {
+        records.finish();
+        if let skipped @ 1.. = records.take_dropped().skipped {
             messages::say(format_args!("read {}, skipped {skipped}", documents.len() + skipped));
         }
         Ok(documents)

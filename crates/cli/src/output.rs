@@ -1,12 +1,13 @@
 //! Where results go, and in which format.
 
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use anstream::AutoStream;
 use clap::Args;
 use focalis::Record;
-use focalis::io::{OutputFormat, Table, Writer};
+use focalis::io::{AtomicFile, Loss, OutputFormat, Table, Writer};
 
 use crate::terminal::Terminal;
 use crate::{Failure, Result, messages};
@@ -16,18 +17,20 @@ const STANDARD_OUTPUT: &str = "standard output";
 #[derive(Args)]
 #[command(next_help_heading = "Writing")]
 pub struct Destination {
-    /// The file to write, or for brat the folder; it appears only once it is whole [default:
-    /// standard output]
+    /// The file to write, which appears only once it is whole; or FOLDER/, for one output for each
+    /// input, skipping those that are up to date [default: standard output]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
-    /// The output format: jsonl, json, bioc-xml, bioc-json, pubtator, brat, conll, csv, tsv or view
-    /// [default: by the ending of -o; else view in a terminal and jsonl in a pipe]
+    /// The output format: jsonl, json, bioc-xml, bioc-json, pubtator, brat, conll, csv, tsv,
+    /// parquet, html or view [default: by the ending of -o; else view in a terminal and jsonl in a pipe]
     #[arg(long, value_name = "FORMAT")]
     to: Option<OutputFormat>,
     /// The rows of csv and tsv: entities, mentions or concepts [default: entities]
     #[arg(long, value_name = "ROWS")]
     table: Option<Table>,
 }
+
+pub type Losses = BTreeMap<Loss, usize>;
 
 pub struct Output {
     writer: Writer<'static>,
@@ -44,18 +47,16 @@ impl Destination {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 
-    pub fn is_entity_table(&self) -> bool {
-        matches!(
-            self.format(self.path()),
-            Ok(OutputFormat::Csv(Table::Entities) | OutputFormat::Tsv(Table::Entities))
-        )
+    /// The folder of a corpus run, if `-o` names one. brat has a use of its own for a folder.
+    pub fn folder(&self) -> Option<&Path> {
+        let is_folder =
+            |path: &&Path| path.is_dir() || path.to_string_lossy().ends_with(is_separator);
+        self.path().filter(is_folder).filter(|_| self.to != Some(OutputFormat::Brat))
     }
 
     pub fn open(&self, inputs: &[PathBuf]) -> Result<Output> {
-        let path = self.path();
-        let format = self.format(path)?;
+        let (path, format) = (self.path(), self.format()?);
         path.map(|path| refuse_replacing(path, inputs)).transpose()?;
-        let target = path.map_or(STANDARD_OUTPUT.into(), |path| path.display().to_string());
         let writer = match (path, format) {
             (Some(_), OutputFormat::View) => {
                 return wrong("the view goes to standard output only; leave out -o");
@@ -63,20 +64,24 @@ impl Destination {
             (None, OutputFormat::Brat) => {
                 return wrong("brat is a folder of files; name it with -o");
             }
-            (Some(path), _) => Writer::create(path, format),
+            (Some(path), _) => return Output::create(path, format),
+            (None, OutputFormat::Parquet) if io::stdout().is_terminal() => {
+                return wrong("Parquet is not for a terminal; name a file with -o");
+            }
             (None, OutputFormat::View) => Writer::new(AutoStream::auto(io::stdout()), format),
             (None, _) if io::stdout().is_terminal() => Writer::new(Terminal::default(), format),
             (None, _) => Writer::new(io::stdout(), format),
         };
-        match writer {
-            Ok(writer) => Ok(Output { writer, target }),
-            Err(cause) => Err(Failure::Write { target, cause }),
-        }
+        Output::of(writer, STANDARD_OUTPUT.into())
     }
 
-    fn format(&self, path: Option<&Path>) -> Result<OutputFormat> {
-        let format = match (self.to, path, self.table) {
+    pub fn format(&self) -> Result<OutputFormat> {
+        let format = match (self.to, self.path(), self.table) {
             (Some(format), ..) => format,
+            (None, Some(path), table) if self.folder().is_some() => {
+                let named = OutputFormat::of_path(path).filter(|_| path.extension().is_some());
+                named.or(table.map(OutputFormat::Csv)).unwrap_or(OutputFormat::Jsonl)
+            }
             (None, Some(path), _) => match OutputFormat::of_path(path) {
                 Some(format) => format,
                 None => {
@@ -90,11 +95,9 @@ impl Destination {
             (None, None, None) if io::stdout().is_terminal() => OutputFormat::View,
             (None, None, None) => OutputFormat::Jsonl,
         };
-        match (format, self.table) {
-            (_, None) => Ok(format),
-            (OutputFormat::Csv(_), Some(table)) => Ok(OutputFormat::Csv(table)),
-            (OutputFormat::Tsv(_), Some(table)) => Ok(OutputFormat::Tsv(table)),
-            (_, Some(_)) => wrong("--table goes with the formats csv and tsv"),
+        match self.table.map_or(Some(format), |table| format.with_table(table)) {
+            Some(format) => Ok(format),
+            None => wrong("--table goes with the formats csv and tsv"),
         }
     }
 }
@@ -113,6 +116,17 @@ fn wrong<T>(message: &str) -> Result<T> {
 }
 
 impl Output {
+    pub fn create(path: &Path, format: OutputFormat) -> Result<Self> {
+        Self::of(Writer::create(path, format), path.display().to_string())
+    }
+
+    fn of(writer: io::Result<Writer<'static>>, target: String) -> Result<Self> {
+        match writer {
+            Ok(writer) => Ok(Self { writer, target }),
+            Err(cause) => Err(Failure::Write { target, cause }),
+        }
+    }
+
     pub fn write(&mut self, records: &[Record]) -> Result<()> {
         let written = messages::without_bar(|| {
             records.iter().try_for_each(|record| self.writer.write(record))?;
@@ -123,13 +137,33 @@ impl Output {
 
     /// Ends the output, and says what its format had no place for.
     pub fn finish(self) -> Result<()> {
-        let losses =
-            self.writer.finish().map_err(|cause| Failure::Write { target: self.target, cause })?;
-        for (loss, count) in losses {
-            messages::warn(format_args!("{loss} in this format: {count}"));
-        }
-        Ok(())
+        self.close().map(|losses| warn_of(&losses))
     }
+
+    pub fn close(self) -> Result<Losses> {
+        let losses = self.writer.finish().map(Losses::from_iter);
+        losses.map_err(|cause| Failure::Write { target: self.target, cause })
+    }
+}
+
+pub fn warn_of(losses: &Losses) {
+    for (loss, count) in losses {
+        messages::warn(format_args!("{loss} in this format: {count}"));
+    }
+}
+
+/// Writes a page to a file, or else to standard output.
+pub fn save(page: io::Result<Vec<u8>>, path: Option<&Path>) -> Result<()> {
+    let written = page.and_then(|page| match path {
+        Some(path) => {
+            let mut file = AtomicFile::create(path)?;
+            file.write_all(&page).and_then(|()| file.commit())
+        }
+        None if io::stdout().is_terminal() => Terminal::default().write_all(&page),
+        None => io::stdout().write_all(&page),
+    });
+    let target = path.map_or(STANDARD_OUTPUT.into(), |path| path.display().to_string());
+    written.map_err(|cause| Failure::Write { target, cause })
 }
 
 /// Writes a report to standard output.

@@ -1,14 +1,11 @@
 //! Showing how a training goes: a bar in a terminal, and a line a minute in a log.
 
-use std::io::IsTerminal;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use focalis::training::Progress;
 use indicatif::{HumanDuration, ProgressBar};
 
-use crate::messages;
-
-const LOG_INTERVAL: Duration = Duration::from_secs(60);
+use crate::messages::{self, Log};
 
 #[derive(Default)]
 pub struct Display(Option<Running>);
@@ -18,7 +15,7 @@ struct Running {
     began: Instant,
     /// The steps that an interrupted run had made.
     resumed_at: u64,
-    logged_at: Instant,
+    log: Log,
     loss: Option<f32>,
 }
 
@@ -30,15 +27,14 @@ impl Display {
                 if done > 0 {
                     messages::say(format_args!("resuming at step {done} of {steps}"));
                 }
-                let (bar, now) =
-                    (messages::progress_bar("{wide_bar} {percent}% {msg}"), Instant::now());
+                let bar = messages::progress_bar("{wide_bar} {percent}% {msg}");
                 bar.set_length(steps as u64);
                 bar.set_position(done as u64);
                 self.0 = Some(Running {
                     bar,
-                    began: now,
+                    began: Instant::now(),
                     resumed_at: done as u64,
-                    logged_at: now,
+                    log: Log::default(),
                     loss: None,
                 });
             }
@@ -69,9 +65,6 @@ impl Running {
         let ratio = steps.saturating_sub(step) as f64 / (step - self.resumed_at) as f64;
         let left = HumanDuration(self.began.elapsed().mul_f64(ratio));
         self.bar.set_message(format!("epoch {epoch}, loss {loss:.4}, {left} left"));
-        if !std::io::stderr().is_terminal() && self.logged_at.elapsed() >= LOG_INTERVAL {
-            messages::say(format_args!("step {step} of {steps}, {}", self.bar.message()));
-            self.logged_at = Instant::now();
-        }
+        self.log.now_and_then(format_args!("step {step} of {steps}, {}", self.bar.message()));
     }
 }

@@ -6,6 +6,7 @@ use clap::Args;
 use focalis::Document;
 use focalis::training::{Progress, Run, also_in_training, hold_out, hold_out_everywhere};
 
+use crate::curves::Curves;
 use crate::input::Reading;
 use crate::progress::Display;
 use crate::{Failure, Result, messages};
@@ -109,8 +110,12 @@ impl Options {
             train_files: names(0),
             dev_files: names(1),
         };
-        let mut display = Display::default();
-        train(&run, &mut |progress| display.show(progress)).map_err(Failure::library)?;
+        let (mut display, mut curves) = (Display::default(), Curves::new(&self.out));
+        let mut report = |progress| {
+            curves.record(&progress);
+            display.show(progress);
+        };
+        train(&run, &mut report).map_err(Failure::library)?;
         drop(display);
         if holds_out(sources) {
             let path = self.out.join("dev-ids.txt");

@@ -11,6 +11,7 @@
 //! Work runs on the current rayon pool. Set the environment variable `CANDLE_NUM_THREADS=1`, as the
 //! `focalis` command does: candle's own threads otherwise compete with that pool.
 
+mod batch;
 mod builder;
 mod built_in;
 mod catalogue;
@@ -23,6 +24,8 @@ mod pipeline;
 mod ranking;
 pub mod training;
 
+#[doc(hidden)]
+pub use batch::{BATCH_BYTES, batch_weight};
 pub use builder::PipelineBuilder;
 #[doc(hidden)]
 pub use built_in::built_in_files;

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::flat::flatten;
 use crate::ranking::Ranking;
-use crate::{Document, PipelineBuilder, Result};
+use crate::{Document, Error, PipelineBuilder, Result};
 
 /// Finds mentions, links them to concepts, and ranks the entities by focus.
 ///
@@ -37,6 +37,18 @@ impl Pipeline {
         let recognised = self.recogniser.iter().flat_map(|recogniser| recogniser.types());
         let types: BTreeSet<_> = recognised.chain(self.linker.found_types()).collect();
         types.into_iter().map(String::as_str).collect()
+    }
+
+    /// Refuses a list of wanted types with one that it never finds, which is likely a slip.
+    #[doc(hidden)]
+    pub fn check_types(&self, wanted: &[String]) -> Result<()> {
+        let found = self.types();
+        match wanted.iter().find(|kind| !found.contains(&kind.as_str())) {
+            Some(kind) => Err(Error::Settings(format!(
+                "neither the model nor a lexicon finds {kind:?}; they find {found:?}"
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Replaces the annotations of each document. Many at once keep all cores busy.

@@ -34,7 +34,8 @@ impl Inspect {
                 Record::Deletion(_) => deletions += 1,
             }
         }
-        let skipped = records.finish().skipped;
+        records.finish();
+        let skipped = records.take_dropped().skipped;
         let warnings: Vec<String> =
             records.kept_warnings.iter().flatten().map(ReadError::to_string).collect();
         if self.json {

@@ -8,11 +8,12 @@ mod inspect;
 mod lexicon;
 mod link;
 mod models;
+mod serve;
 mod train;
 
 use clap::Subcommand;
 
-use crate::Result;
+use crate::{Call, Result};
 
 #[derive(Subcommand)]
 pub enum Verb {
@@ -34,21 +35,24 @@ pub enum Verb {
     /// Rank entities by focus, make a data set for that, or train a ranker
     #[command(subcommand)]
     Focus(focus::Focus),
+    /// Serve the HTTP API, and a web page for it
+    Serve(serve::Serve),
     /// List the built-in models, or print their cards
     Models(models::Models),
 }
 
 impl Verb {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, call: &Call) -> Result<()> {
         match self {
-            Self::Annotate(verb) => verb.run(),
-            Self::Link(verb) => verb.run(),
-            Self::Convert(verb) => verb.run(),
+            Self::Annotate(verb) => verb.run(call),
+            Self::Link(verb) => verb.run(call),
+            Self::Convert(verb) => verb.run(call),
             Self::Inspect(verb) => verb.run(),
             Self::Train(verb) => verb.run(),
             Self::Eval(verb) => verb.run(),
             Self::Lexicon(verb) => verb.run(),
-            Self::Focus(verb) => verb.run(),
+            Self::Focus(verb) => verb.run(call),
+            Self::Serve(verb) => verb.run(),
             Self::Models(verb) => verb.run(),
         }
     }

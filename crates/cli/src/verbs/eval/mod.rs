@@ -1,5 +1,6 @@
 //! `focalis eval`.
 
+mod html;
 mod json;
 mod table;
 
@@ -32,19 +33,27 @@ pub struct Eval {
     /// Write one JSON object in place of the table
     #[arg(long)]
     json: bool,
+    /// Write a page with plots and with gold against predicted, in place of the table
+    #[arg(long, conflicts_with_all = ["json", "errors"])]
+    html: bool,
+    /// The file for that page [default: standard output]
+    #[arg(short, long, value_name = "FILE", requires = "html", conflicts_with_all = ["json", "errors"])]
+    output: Option<PathBuf>,
     #[command(flatten)]
     reading: Reading,
 }
 
 impl Eval {
     pub fn run(self) -> Result<()> {
+        let files = [self.gold.clone(), self.predicted.clone()];
+        self.output.iter().try_for_each(|page| output::refuse_replacing(page, &files))?;
         let read = |path| self.reading.documents(std::slice::from_ref(path));
         let (gold, predicted) = (read(&self.gold)?, read(&self.predicted)?);
         let (scores, analysis) = evaluate(&gold, &predicted, &self.types)
             .and_then(|scores| {
                 Ok((scores, analyse(&gold, &predicted, &self.types, self.sentences)?))
             })
-            .map_err(|cause| Failure::Mismatch { files: [self.gold, self.predicted], cause })?;
+            .map_err(|cause| Failure::Mismatch { files: files.clone(), cause })?;
         for kind in self.types.iter().filter(|&kind| !scores.by_type.contains_key(kind)) {
             messages::warn(format_args!("neither file has a mention of type {kind:?}"));
         }
@@ -58,7 +67,11 @@ impl Eval {
         }
         let report =
             Report { scores, analysis, is_lenient: self.overlap, lists_errors: self.errors };
-        if self.json {
+        if self.html {
+            let page =
+                report.to_html((&self.gold, gold), (&self.predicted, predicted), &self.types);
+            output::save(page, self.output.as_deref())
+        } else if self.json {
             output::print_json(&report.to_json())
         } else {
             output::print(&report.to_table())

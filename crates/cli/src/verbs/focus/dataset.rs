@@ -129,7 +129,8 @@ impl Dataset {
         let (pipeline, mut intake) =
             (builder.build().map_err(Failure::library)?, self.inputs.records()?);
         let records: Vec<_> = intake.by_ref().collect::<Result<_>>()?;
-        let read = records.len() + intake.finish().skipped;
+        intake.finish();
+        let read = records.len() + intake.take_dropped().skipped;
         let labelled =
             label(records, &pipeline, &labelling, &mut messages::say).map_err(Failure::library)?;
         messages::say(format_args!("read {read}, labelled {}", labelled.len()));

@@ -6,7 +6,7 @@ mod train;
 
 use clap::Subcommand;
 
-use crate::Result;
+use crate::{Call, Result};
 
 #[derive(Subcommand)]
 pub enum Focus {
@@ -19,9 +19,9 @@ pub enum Focus {
 }
 
 impl Focus {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, call: &Call) -> Result<()> {
         match self {
-            Self::Rank(verb) => verb.run(),
+            Self::Rank(verb) => verb.run(call),
             Self::Dataset(verb) => verb.run(),
             Self::Train(verb) => verb.run(),
         }

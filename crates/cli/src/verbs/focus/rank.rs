@@ -8,7 +8,7 @@ use crate::choice::Choice;
 use crate::input::Inputs;
 use crate::output::Destination;
 use crate::stages::{Lexicons, Ranking};
-use crate::{Result, messages, stream};
+use crate::{Call, Result, messages, stream};
 
 #[derive(Args)]
 pub struct Rank {
@@ -25,19 +25,19 @@ pub struct Rank {
 }
 
 impl Rank {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, call: &Call) -> Result<()> {
         let records = self.inputs.records()?;
         let builder = self.lexicons.builder().model(self.ranking.recogniser());
-        let pipeline = self.ranking.build(builder, &self.destination)?;
+        let pipeline = self.ranking.build(builder, self.destination.format()?)?;
         let filter = self.choice.filter(&pipeline, &self.ranking)?;
         let has_entities = AtomicBool::new(false);
-        stream::run(records, &self.destination, &filter, |documents| {
+        let totals = stream::run(records, &self.destination, call, &filter, &|documents| {
             pipeline.rank(documents.iter_mut().map(|document| &mut **document))?;
             has_entities
                 .fetch_or(documents.iter().any(|d| !d.entities.is_empty()), Ordering::Relaxed);
             Ok(())
         })?;
-        if !has_entities.into_inner() {
+        if !has_entities.into_inner() && totals.read() > 0 {
             messages::warn("the input has no mentions to rank; `focalis annotate` finds them");
         }
         Ok(())
