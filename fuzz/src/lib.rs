@@ -8,7 +8,7 @@ use focalis_doc::Record;
 use focalis_formats::{OutputFormat, ReadOptions, Reader, Table, Writer};
 use tempfile::TempDir;
 
-const OUTPUTS: [OutputFormat; 9] = [
+const OUTPUTS: [OutputFormat; 11] = [
     OutputFormat::Json,
     OutputFormat::BiocXml,
     OutputFormat::BiocJson,
@@ -17,6 +17,8 @@ const OUTPUTS: [OutputFormat; 9] = [
     OutputFormat::Csv(Table::Entities),
     OutputFormat::Csv(Table::Mentions),
     OutputFormat::Tsv(Table::Concepts),
+    OutputFormat::Parquet,
+    OutputFormat::Html,
     OutputFormat::View,
 ];
 
@@ -31,10 +33,15 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| {
 pub fn check(format: &str, bytes: &[u8]) {
     let mut options = ReadOptions::default();
     options.format = (format != "detect").then(|| format.replace('_', "-").parse().unwrap());
-    let name = FOLDER.path().join("a");
-    for record in
-        Reader::new(Cursor::new(bytes.to_vec()), name.to_str().unwrap(), options).flatten()
-    {
+    let (path, is_stand_off) =
+        (FOLDER.path().join("a"), ["brat", "share", "knowtator"].contains(&format));
+    let reader = if is_stand_off {
+        std::fs::write(&path, bytes).unwrap();
+        Reader::open([path], options).unwrap()
+    } else {
+        Reader::new(Cursor::new(bytes.to_vec()), "a", options)
+    };
+    for record in reader.flatten() {
         if let Record::Document(document) = &record {
             let mut checked = document.clone();
             assert_eq!(checked.canonicalise(), Ok(Vec::new()));

@@ -5,11 +5,13 @@ mod bad_input;
 mod built_in;
 mod convert;
 mod corpora;
+mod corpus_runs;
 mod dataset;
 mod eval;
 mod focus;
 mod lexicon;
 mod recipes;
+mod serve;
 mod stored;
 mod training;
 

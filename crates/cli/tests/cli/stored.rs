@@ -48,6 +48,7 @@ fn version_1_opens_and_gives_the_same_results() {
     let expected: Vec<Value> =
         stored.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert_eq!(desk.run(&format!("convert {at}/documents.jsonl")).lines(), expected);
+    assert_eq!(desk.run(&format!("convert {at}/documents.parquet")).lines(), expected);
     let stages =
         format!("--model {at}/recogniser --lexicon {at}/terms.lexicon --focus-model {at}/ranker");
     for (precision, tolerance) in [("f32", 2e-3), ("int8", 0.05)] {

@@ -36,24 +36,43 @@ fn the_seed_decides_the_model_and_the_threads_do_not() {
     assert!(first != weights("--seed 2"));
 }
 
-#[test]
-fn a_killed_run_resumes_to_the_same_model() {
-    let (desk, line) = (Desk::new(), format!("{TRAIN} --out killed"));
-    desk.run(&format!("{TRAIN} --out whole")).succeeded();
+/// Trains into the folder `killed` until `is_due`.
+fn kill_training(desk: &Desk, is_due: impl Fn() -> bool) {
+    let line = format!("{TRAIN} --out killed");
     let mut child = Command::new(env!("CARGO_BIN_EXE_focalis"))
         .args(line.split_whitespace().map(|word| word.replace('@', &format!("{ROOT}/"))))
         .current_dir(desk.path())
         .stderr(Stdio::null())
         .spawn()
         .unwrap();
-    while !desk.path().join("killed/model.toml").exists() && child.try_wait().unwrap().is_none() {
+    while !is_due() && child.try_wait().unwrap().is_none() {
         std::thread::yield_now();
     }
     child.kill().unwrap();
     child.wait().unwrap();
-    desk.write("killed/.focalis-abandoned", "").run(&format!("{line} --resume")).succeeded();
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_model() {
+    let desk = Desk::new();
+    desk.run(&format!("{TRAIN} --out whole")).succeeded();
+    kill_training(&desk, || desk.path().join("killed/model.toml").exists());
+    desk.write("killed/.focalis-abandoned", "");
+    desk.run(&format!("{TRAIN} --out killed --resume")).succeeded();
     assert_eq!(desk.read("killed/model.toml"), desk.read("whole/model.toml"));
-    assert_eq!(desk.path().join("killed").read_dir().unwrap().count(), 3);
+    assert_eq!(desk.path().join("killed").read_dir().unwrap().count(), 4);
+}
+
+#[test]
+fn a_resumed_runs_page_keeps_the_earlier_epochs() {
+    let desk = Desk::new();
+    let count = |epoch: usize| {
+        let page = std::fs::read_to_string(desk.path().join("killed/training.html"));
+        page.unwrap_or_default().matches(&format!("{{\"epoch\":{epoch},")).count()
+    };
+    kill_training(&desk, || count(2) > 0);
+    desk.run(&format!("{TRAIN} --out killed --resume")).succeeded();
+    assert_eq!([1, 2, 30].map(count), [1; 3]);
 }
 
 #[test]

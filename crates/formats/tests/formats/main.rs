@@ -4,6 +4,7 @@ mod bioc;
 mod containers;
 mod jats;
 mod json;
+mod parquet;
 mod pubmed;
 mod pubtator;
 mod round_trips;

@@ -1,11 +1,12 @@
 //! Writing and reading again keeps all that a format can hold, for any Unicode.
 
-use focalis_doc::{Document, IndexedText, Mention, Section, SectionKind, Span};
+use focalis_doc::{Document, IndexedText, Mention, Record, Section, SectionKind, Span};
 use focalis_formats::{Loss, OutputFormat, Writer};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::parquet::to_parquet;
 use crate::{documents_of, folder, read, read_path, write, write_all};
 
 const KINDS: [SectionKind; 3] = [SectionKind::Title, SectionKind::Abstract, SectionKind::Table];
@@ -84,6 +85,13 @@ proptest! {
         for format in [OutputFormat::Jsonl, OutputFormat::Json] {
             prop_assert_eq!(&through(&documents, format), &(documents.clone(), Vec::new()));
         }
+    }
+
+    #[test]
+    fn parquet_keeps_everything(mut documents in corpus(), any_text in any::<Vec<char>>()) {
+        documents[0].text.extend(any_text);
+        let records: Vec<_> = documents.into_iter().map(Record::Document).collect();
+        prop_assert_eq!(read("written", to_parquet(&records)), Ok((records, Vec::new())));
     }
 
     #[test]
