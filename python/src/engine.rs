@@ -102,13 +102,6 @@ impl Engine {
         })
     }
 
-    #[getter]
-    fn types(&self) -> Vec<&str> {
-        let Annotator { pipeline, types } = &*self.annotator;
-        let is_kept = |kind: &&str| types.is_empty() || types.iter().any(|kept| kept == kind);
-        pipeline.types().into_iter().filter(is_kept).collect()
-    }
-
     fn submit(&self, records: Vec<String>) -> PyResult<Job> {
         let mut pool = self.pool.lock().unwrap_or_else(PoisonError::into_inner);
         if pool.get().is_none() {

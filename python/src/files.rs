@@ -65,6 +65,11 @@ pub fn list_files(
     Ok((files.map_err(raise)?.into_iter().map(|file| file.path.into()).collect(), warnings))
 }
 
+#[pyfunction]
+pub fn companions_of(source: PathBuf) -> Vec<PathBuf> {
+    focalis::lexicon::companions_of(&source)
+}
+
 #[derive(Clone, Default)]
 struct Memory(Arc<Mutex<Vec<u8>>>);
 

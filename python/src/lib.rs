@@ -57,6 +57,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<engine::Job>()?;
     module.add_class::<files::Reader>()?;
     module.add_class::<files::Writer>()?;
+    module.add_function(wrap_pyfunction!(files::companions_of, module)?)?;
     module.add_function(wrap_pyfunction!(files::list_files, module)?)?;
     module.add_function(wrap_pyfunction!(main, module)?)
 }

@@ -5,6 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{ArgAction, ArgMatches, Command};
+use focalis::lexicon::companions_of;
 use serde_json::{Map, Value, json};
 
 use crate::Result;
@@ -66,5 +67,11 @@ fn describe_path(option: &str, path: &Path) -> Result<Value> {
         return Ok(path.to_string_lossy().into());
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    Ok(json!({"name": name, "sha256": digest::of_path(path)?}))
+    let mut description = json!({"name": name, "sha256": digest::of_path(path)?});
+    let companions = if option == "lexicon" { companions_of(path) } else { Vec::new() };
+    if !companions.is_empty() {
+        description["companions"] =
+            companions.iter().map(|path| digest::of_path(path)).collect::<Result<_>>()?;
+    }
+    Ok(description)
 }

@@ -56,6 +56,8 @@ pub mod io {
 
 /// Compiling terminologies, and looking into them.
 pub mod lexicon {
+    #[doc(hidden)]
+    pub use focalis_lexicon::companions_of;
     pub use focalis_lexicon::{
         BuildOptions, Concept, LexiconBuilder, Match, Scope, Selection, Step, Summary,
     };

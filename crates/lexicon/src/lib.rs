@@ -26,5 +26,5 @@ pub use linker::Linker;
 pub use review::{ReviewWeights, Reviewer};
 pub use search::{Match, Step};
 pub use selection::Selection;
-pub use sources::Scope;
+pub use sources::{Scope, companions_of};
 pub use stack::Finding;

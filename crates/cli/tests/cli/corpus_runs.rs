@@ -96,6 +96,16 @@ fn only_what_changed_is_redone() {
 }
 
 #[test]
+fn a_change_in_a_terminologys_other_file_is_noticed() {
+    let desk = Desk::with_corpus(1, 1);
+    desk.write("names.dmp", "10090\t|\tmice\t|\t\t|\tscientific name\t|\n");
+    for (parent, expected) in [(1, "new 1"), (1, "up to date 1"), (2, "stale 1")] {
+        desk.write("nodes.dmp", format!("10090\t|\t{parent}\t|\tspecies\t|\n"));
+        desk.says(&format!("{QUICK} --lexicon names.dmp -o out/"), expected);
+    }
+}
+
+#[test]
 fn a_changed_model_makes_every_output_stale() {
     let desk = Desk::with_corpus(2, 1);
     for (model, expected) in

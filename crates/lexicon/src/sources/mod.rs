@@ -60,6 +60,18 @@ impl Format {
             _ => &[],
         }
     }
+
+    fn companions_beside(self, path: &Path) -> impl Iterator<Item = PathBuf> {
+        let names = self.companions().iter().flat_map(|n| [n.to_string(), format!("{n}.gz")]);
+        names.map(|name| path.with_file_name(name)).filter(|companion| companion.is_file())
+    }
+}
+
+/// The files beside a source that may be read together with it.
+pub fn companions_of(source: &Path) -> Vec<PathBuf> {
+    let formats = [Format::Taxdump(taxdump::Table::Names), Format::Umls(umls::Table::Names)];
+    let companions = formats.into_iter().flat_map(|format| format.companions_beside(source));
+    companions.filter(|_| source.is_file()).collect()
 }
 
 fn file_name(path: &str) -> String {
@@ -113,9 +125,8 @@ impl Sources {
     /// Reads the companions that were not given, and returns all warnings.
     pub fn finish(mut self, terms: &mut Terms) -> Result<Vec<String>> {
         for (path, format) in self.read.clone() {
-            let names = format.companions().iter().flat_map(|n| [n.to_string(), format!("{n}.gz")]);
-            for companion in names.map(|name| path.with_file_name(name)) {
-                if companion.is_file() && self.read.iter().all(|(read, _)| *read != companion) {
+            for companion in format.companions_beside(&path) {
+                if self.read.iter().all(|(read, _)| *read != companion) {
                     self.read(&companion, &[], terms)?;
                 }
             }
