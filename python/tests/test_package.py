@@ -1,3 +1,4 @@
+import re
 import signal
 import subprocess
 import sys
@@ -5,8 +6,10 @@ import sysconfig
 from importlib import metadata, resources
 from pathlib import Path
 
+import pytest
+
 import focalis
-from support import COMMAND, PATIENCE, start_python
+from support import COMMAND, PATIENCE, ROOT, start_python
 
 MAIN_JOB = """
 import sys
@@ -55,3 +58,17 @@ def test_ctrl_c_ends_the_command():
             assert child.wait(PATIENCE) == -signal.SIGINT
         finally:
             child.kill()
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manuals_examples_print_what_it_says(page, capsys):
+    for folder in ("examples", "fixtures"):
+        Path(folder).symlink_to(ROOT / folder)
+    examples = re.findall(
+        r"```python\n(.*?)```\n(?:\n```text\n(.*?)```)?", (ROOT / page).read_text(), re.DOTALL
+    )
+    assert examples
+    names = {}
+    for code, printed in examples:
+        exec(code, names)
+        assert capsys.readouterr().out == printed
