@@ -1,8 +1,7 @@
 """Tells what a biomedical text mentions and what it is about."""
 
-from importlib import import_module
-from types import ModuleType
-from typing import TYPE_CHECKING
+import importlib as _importlib
+import typing as _typing
 
 from . import _native
 from ._document import Document, Entity, Heading, Mention, Section
@@ -36,11 +35,11 @@ __all__ = [
 for _class in (Document, Entity, Heading, Mention, Pipeline, Section):
     _class.__module__ = __name__
 
-if TYPE_CHECKING:
+if _typing.TYPE_CHECKING:
     from . import spark as spark
 else:
 
-    def __getattr__(name: str) -> ModuleType:
+    def __getattr__(name: str) -> object:
         if name == "spark":  # Imported on first use, since it needs PySpark.
-            return import_module(".spark", __name__)
+            return _importlib.import_module(".spark", __name__)
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

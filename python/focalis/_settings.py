@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Mapping
-from typing import Any, TypeAlias
+from typing import Any, SupportsIndex, TypeAlias
 
 from . import _native
 from ._arguments import StrPath, listed
@@ -37,8 +37,11 @@ def normalise(given: Mapping[str, Any]) -> Settings:
         settings["focus_threshold"] = float(settings["focus_threshold"])
         if not 0 <= settings["focus_threshold"] <= 1:
             raise ValueError("focus_threshold lies from 0 to 1")
-    if not isinstance(threads := settings.get("threads", 1), int) or threads < 1:
-        raise ValueError(f"threads is a whole number from 1, not {threads!r}")
+    if "threads" in settings:
+        threads = settings["threads"]
+        if isinstance(threads, bool) or not isinstance(threads, SupportsIndex) or int(threads) < 1:
+            raise ValueError(f"threads is a whole number from 1, not {threads!r}")
+        settings["threads"] = int(threads)
     return with_paths(settings, os.path.abspath)
 
 

@@ -19,6 +19,7 @@ from ._pipeline import Pipeline, settings_from
 from ._settings import Settings, with_paths
 
 _SETTINGS_FILE = "settings.json"
+_USER_DATA = "focalis"
 
 
 class Component:
@@ -45,7 +46,7 @@ class Component:
 
     def _fill(self, doc: Doc, document: Document) -> Doc:
         # spaCy stores an extension's value by the span's extent, which mentions may share. So
-        # the values lie in the group, and a span's id says where.
+        # the values lie in one list, and a span's id says where.
         spans = [
             _tokens(doc, mention.spans[0][0], mention.spans[-1][1]) for mention in document.mentions
         ]
@@ -55,6 +56,8 @@ class Component:
         fields = document.to_dict()
         found = {"mentions": fields["mentions"], "entities": fields["entities"]}
         doc.spans[self.name] = SpanGroup(doc, name=self.name, attrs=found, spans=spans)
+        # `DocBin` keeps only the group by default, and filtering the spans makes a new group.
+        doc.user_data[_USER_DATA, self.name] = found
         return doc
 
     def to_disk(self, path: StrPath, exclude: Iterable[str] = ()) -> None:
@@ -102,9 +105,8 @@ def _place(span: Span) -> tuple[dict[str, Any], int] | None:
     """What was found in the span's document, and the position of its mention there."""
     name, _, position = span.id_.rpartition(":")
     group = span.doc.spans.get(name)
-    if group is None or "mentions" not in group.attrs or not position.isdecimal():
-        return None
-    return group.attrs, int(position)
+    found = span.doc.user_data.get((_USER_DATA, name), {} if group is None else group.attrs)
+    return (found, int(position)) if "mentions" in found and position.isdecimal() else None
 
 
 def _mention(span: Span) -> Mention | None:

@@ -41,6 +41,12 @@ def test_spans_keep_fragments_concept_and_focus(pipeline):
     assert (span._.entity, span._.focus) == (entity, entity.focus)
 
 
+def test_filtered_spans_keep_their_values(nlp, tiny):
+    doc = nlp(KNEE)
+    doc.spans["focalis"] = list(doc.spans["focalis"])[1:]
+    assert mentions(doc) == tiny(KNEE).mentions[1:] != []
+
+
 def test_other_spans_have_no_values(nlp):
     span = nlp(KNEE)[:2]
     assert {span._.get(name) for name in ("fragments", "concept", "focus", "mention")} == {None}

@@ -74,3 +74,31 @@ def test_the_command_reads_a_plain_table(writer, compression):
     else:
         duckdb.connect().from_df(frame).write_parquet("plain.parquet", compression=compression)
     assert command("convert", "plain.parquet") == command("convert", "-", given=rows)
+
+
+def test_rows_go_back_in(documents):
+    for rows in (
+        focalis.to_arrow(documents).to_pylist(),
+        focalis.to_pandas(documents).to_dict("records"),
+    ):
+        assert [focalis.Document.from_dict(row) for row in rows] == documents
+
+
+@pytest.mark.parametrize(
+    ("value", "kind"),
+    [("3864f55c-1174-458e-8457-6ccd45ec0498", "uuid"), ("120", "decimal(9,0)"), ("120", "double")],
+)
+def test_an_id_of_any_type_still_joins_to_its_table(value, kind):
+    duckdb.sql(f"SELECT '{value}'::{kind} AS id, 'Gout' AS text").write_parquet("typed.parquet")
+    assert next(focalis.read("typed.parquet")).id == value
+
+
+def test_a_partitioned_table_keeps_the_columns_in_its_folders_names():
+    metas = [
+        {"year": 1999, "journal": "J/Knee=1"},
+        {"year": 2001, "journal": "007"},
+        {"year": 2002},
+    ]
+    frame = pandas.DataFrame([{"id": "1", "text": KNEE, **meta} for meta in metas])
+    frame.to_parquet("parts", partition_cols=["year", "journal"])
+    assert [document.meta for document in focalis.read("parts")] == metas

@@ -47,11 +47,24 @@ impl Choice {
         if self.focus_only && ranking.focus_model == Path::new("none") {
             return Err(Failure::WrongCall("--focus-only needs a --focus-model".into()));
         }
-        let mut selection = pipeline.selection();
-        for choice in &self.concept {
-            selection.add(choice).map_err(Failure::library)?.inspect(|text| messages::warn(text));
+        self.filter_with(self.needs_lexicons().then_some(pipeline))
+    }
+
+    pub fn needs_lexicons(&self) -> bool {
+        !self.concept.is_empty()
+    }
+
+    /// `lexicons` is present if they are needed.
+    pub fn filter_with<'a>(&'a self, lexicons: Option<&'a Pipeline>) -> Result<Filter<'a>> {
+        let mut concepts = lexicons.map(Pipeline::selection);
+        if let Some(selection) = &mut concepts {
+            for choice in &self.concept {
+                selection
+                    .add(choice)
+                    .map_err(Failure::library)?
+                    .inspect(|text| messages::warn(text));
+            }
         }
-        let concepts = (!self.concept.is_empty()).then_some(selection);
         Ok(Filter { concepts, focus_only: self.focus_only, ..self.types.filter() })
     }
 }

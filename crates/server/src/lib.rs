@@ -13,6 +13,7 @@ use std::net::TcpListener;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::body::Body;
 use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Router, middleware};
@@ -71,7 +72,12 @@ pub fn serve(listener: TcpListener, pipeline: Pipeline, settings: Settings) -> i
 }
 
 fn routes(server: Arc<Server>) -> Router {
-    let wrong = |status, cause| move || async move { Refusal::new(status, cause) };
+    let wrong = |status, cause| {
+        move |body: Body| async move {
+            admission::discard(body);
+            Refusal::new(status, cause)
+        }
+    };
     Router::new()
         .route("/", get(pages::app))
         .route("/health", get(pages::health))

@@ -161,7 +161,7 @@ export class ConceptTable {
   #drawRow(concept, most) {
     const { key, entity, about, passing } = concept;
     const title = dotted(entity.type, entity.concept ?? "not linked");
-    const name = html("button", { type: "button", class: "swatch", title }, entity.name);
+    const name = html("button", { type: "button", class: "swatch", title }, entity.name || key);
     this.#buttons.set(key, name);
     const bar = html("span", {
       class: "split",

@@ -57,7 +57,12 @@ function browser(items, palette) {
       search.focus();
     });
     const switches = isRanked && html("span", { class: "segments" }, roles);
-    fill(filterBar, swatch(entity.name, palette.get(entity.type)), switches, clear);
+    fill(
+      filterBar,
+      swatch(entity.name || conceptKey(entity), palette.get(entity.type)),
+      switches,
+      clear,
+    );
     roles[0].click();
   };
 

@@ -30,7 +30,7 @@ function entityButton(entity, palette, onclick) {
       "--colour": palette.get(type),
       onclick,
     },
-    html("span", { class: "name swatch" }, name),
+    html("span", { class: "name swatch" }, name || concept),
     score !== undefined && [
       html("span", { class: "meter", "--share": score }),
       html("span", { class: "score" }, score.toFixed(2)),

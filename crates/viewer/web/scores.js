@@ -70,7 +70,8 @@ export function scoreView(scores) {
   const measures = Object.entries(scores.details)
     .filter(isScored)
     .sort(([a], [b]) => MEASURES.indexOf(a) - MEASURES.indexOf(b));
-  const tiles = measures.map(([name, { f1, gold }]) => {
+  const inGold = measures.filter(([, { gold }]) => gold > 0);
+  const tiles = inGold.map(([name, { f1, gold }]) => {
     const bounds = scores.intervals[name]?.map((bound) => bound.toFixed(1));
     const note = dotted(`${grouped(gold)} in gold`, bounds && `95%: ${bounds.join(" to ")}`);
     return tile(`F1, ${name}`, f1.toFixed(2), note);

@@ -93,6 +93,13 @@ impl<'a> Folder<'a> {
         write().map(|()| losses).map_err(unwritable(&path))
     }
 
+    /// Removes an output and its receipt.
+    pub fn remove(&self, name: &Path) -> Result<()> {
+        [self.path.join(name), self.receipt_path(name)]
+            .iter()
+            .try_for_each(|path| fs::remove_file(path).map_err(unwritable(path)))
+    }
+
     /// The outputs of earlier runs that are not among `outputs`.
     pub fn others(&self, outputs: &[PathBuf]) -> Vec<PathBuf> {
         let (receipts, own) = (self.path.join(RECEIPTS), HashSet::<_>::from_iter(outputs));

@@ -17,7 +17,7 @@ use crate::output::{Losses, warn_of};
 use crate::stream::{Batch, Work};
 use crate::totals::Totals;
 use crate::{Failure, Result, messages};
-use folder::Folder;
+use folder::{Folder, Receipt};
 use pace::Pace;
 use plan::Task;
 
@@ -40,9 +40,11 @@ pub fn run(
     let no_ending =
         || Failure::WrongCall("the view goes to standard output only; leave out -o".into());
     let files = plan::input_files(records, path)?;
-    let outputs = names::of_outputs(&files, format.ending().ok_or_else(no_ending)?)?;
+    let ending = format.ending().ok_or_else(no_ending)?;
+    let outputs = names::of_outputs(&files, ending)?;
     refuse_replacing_any(&files, path, &outputs)?;
     let folder = Folder::claim(path, &outputs)?;
+    remove_renamed(&folder, &files, &outputs, ending)?;
     let mut tasks = plan::tasks(files, &outputs, records)?;
     plan::drop_finished(&mut tasks, &folder, run);
 
@@ -77,6 +79,23 @@ pub fn run(
         ));
     }
     Ok(totals)
+}
+
+/// An output is renamed when its input's namesake comes or goes, and the old one would repeat it.
+fn remove_renamed(
+    folder: &Folder,
+    files: &[InputFile],
+    outputs: &[PathBuf],
+    ending: &str,
+) -> Result<()> {
+    for (InputFile { name, .. }, output) in files.iter().zip(outputs) {
+        let other = names::alternative(name, output, ending);
+        let is_own = |receipt: Receipt| receipt.input["name"] == *name.to_string_lossy();
+        if other != *output && folder.receipt(&other).is_some_and(is_own) {
+            folder.remove(&other)?;
+        }
+    }
+    Ok(())
 }
 
 fn refuse_replacing_any(files: &[InputFile], folder: &Path, outputs: &[PathBuf]) -> Result<()> {

@@ -31,6 +31,12 @@ pub fn of_outputs(files: &[InputFile], ending: &str) -> Result<Vec<PathBuf>> {
     files.iter().map(name_of).collect()
 }
 
+/// The name that an input's output has when `output` is not the one.
+pub fn alternative(input: &Path, output: &Path, ending: &str) -> PathBuf {
+    let short = without_endings(input).with_added_extension(ending);
+    if short == output { input.with_added_extension(ending) } else { short }
+}
+
 /// Some file systems ignore case.
 fn folded(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()

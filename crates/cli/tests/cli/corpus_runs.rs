@@ -106,6 +106,25 @@ fn a_change_in_a_terminologys_other_file_is_noticed() {
 }
 
 #[test]
+fn a_namesake_that_comes_or_goes_leaves_no_duplicate() {
+    let desk = Desk::new();
+    desk.write("in/a.csv", "id,text\n1,Gout.\n").run("convert in -o out/").succeeded();
+    desk.write("in/a.txt", "Mice.").run("convert in -o out/").succeeded();
+    assert_eq!(desk.outputs("out"), ["a.csv.jsonl", "a.txt.jsonl"]);
+    std::fs::remove_file(desk.path().join("in/a.txt")).unwrap();
+    desk.run("convert in -o out/").succeeded();
+    assert_eq!(desk.outputs("out"), ["a.jsonl", "a.txt.jsonl"]);
+}
+
+#[test]
+fn an_output_without_records_can_be_read() {
+    let desk = Desk::new();
+    desk.write("in/n1.xml", pubmed(&[(1, 1, "a")], &[1]));
+    desk.run("convert in --latest -o out/").succeeded();
+    desk.says("convert out/n1.jsonl", "read 0,");
+}
+
+#[test]
 fn a_changed_model_makes_every_output_stale() {
     let desk = Desk::with_corpus(2, 1);
     for (model, expected) in

@@ -21,6 +21,9 @@ fn a_rolled_up_lexicon_picks_the_papers_on_its_concepts() {
     );
 
     let find = "annotate papers.jsonl --model none --lexicon default --lexicon germs";
+    desk.run(&format!("{find} -o found.jsonl")).succeeded();
+    let pick = "convert found.jsonl --lexicon default --lexicon germs";
+    desk.run(pick).failed(2, "--concept");
     for choice in ["NCBITaxon:10", "moon-germ", "list --focus-only"] {
         let outcome = desk.run(&format!("{find} --concept {choice}"));
         assert!(
@@ -29,6 +32,7 @@ fn a_rolled_up_lexicon_picks_the_papers_on_its_concepts() {
             outcome.err
         );
         let documents = outcome.lines();
+        assert_eq!(desk.run(&format!("{pick} --concept {choice}")).lines(), documents);
         assert_eq!(column(&documents[0], "mentions", "concept"), ["NCBITaxon:12"; 3]);
         assert_eq!(documents[0]["entities"][0]["mentions"], json!([0, 1, 2]));
     }

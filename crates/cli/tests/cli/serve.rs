@@ -193,6 +193,18 @@ fn foreign_hosts_sites_and_tokens_are_refused() {
 
 #[cfg(unix)]
 #[test]
+fn a_connection_outlasts_a_refusal_whose_body_was_not_needed() {
+    let server = Server::start("--model none");
+    let mut socket = TcpStream::connect(&server.address).unwrap();
+    for (call, status) in [("POST /absent", 404), ("PUT /annotate", 405), ("POST /annotate?x", 400)]
+    {
+        write!(socket, "{call} HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n\r\n").unwrap();
+        assert_eq!(Answer::to(socket.try_clone().unwrap(), "").status, status);
+        socket.write_all(b"{}").unwrap();
+    }
+}
+
+#[test]
 fn sigterm_lets_open_requests_finish() {
     let mut server = Server::start("--model none");
     let body = "{\"text\":\"Gout\"}";

@@ -69,9 +69,7 @@ impl FileReader {
             Format::Text => Box::new(text::WholeFile(Some(source))),
             Format::Inline => Box::new(tokenised::Inline(lines(source))),
             Format::W2ner => Box::new(tokenised::w2ner(source)),
-            Format::Parquet => {
-                Box::new(parquet::Rows::open(source, is_on_disk.then_some(path), options)?)
-            }
+            Format::Parquet => Box::new(parquet::Rows::open(source, path, is_on_disk, options)?),
             Format::Brat => {
                 Box::new(vec![brat::read(lines(source), path, find, &mut warnings)].into_iter())
             }
@@ -136,6 +134,10 @@ pub(super) fn choose_format(
         return Ok(None);
     }
     match collection.name {
+        // We write one ourselves when there are no records.
+        _ if head.is_empty() && ending == "jsonl" && options.format.is_none() => {
+            Ok(Some(Format::Jsonl))
+        }
         None => choose_for_named(detected, options.format, head).map(Some),
         Some(_) => choose_for_found(detected, options.format, &ending).map(Some),
     }

@@ -9,6 +9,7 @@ use crate::ReadOptions;
 use crate::annotations::plain;
 use crate::error::Fault;
 use crate::indexing::Entry;
+use crate::parquet::{is_our_row, record_of_row};
 use crate::table::{TextColumns, plain_id};
 
 type Fields = Map<String, Value>;
@@ -31,13 +32,14 @@ pub(crate) fn convert(
     Ok(record)
 }
 
-/// The record that a line of JSON Lines with this value is, and the doubts about it. An id that is
-/// absent stays empty.
+/// The record that a line of JSON Lines, or a row of our Parquet, with this value is, and the doubts
+/// about it. An id that is absent stays empty.
 pub fn record_from_json(value: Value) -> Result<(Record, Vec<String>), String> {
     let Value::Object(fields) = value else {
         return Err("a document is a JSON object with a \"text\"".into());
     };
     let mut warnings = Vec::new();
+    let convert = if is_our_row(&fields) { record_of_row } else { convert };
     let record = convert(fields, 1, &ReadOptions::default(), &mut warnings);
     let warnings = warnings.into_iter().map(|warning| warning.cause).collect();
     Ok((record.map_err(|fault| fault.cause)?, warnings))
@@ -87,6 +89,10 @@ fn take_id(fields: &mut Fields, options: &ReadOptions) -> Result<String, String>
     // A field of another name may be a PMID, which is worth keeping as such.
     let id = if name == "id" { fields.shift_remove(name) } else { fields.get(name).cloned() };
     match id.unwrap_or_default() {
+        // A gap in a column of whole numbers makes pandas turn them all into floats.
+        Value::Number(number) if number.is_f64() => {
+            Ok(number.to_string().trim_end_matches(".0").into())
+        }
         id @ (Value::Null | Value::String(_) | Value::Number(_)) => Ok(plain(&id).into()),
         _ => Err(format!("{name:?} is neither a string nor a number")),
     }

@@ -1,10 +1,13 @@
 //! Parquet: a row for each record, with the fields of its JSON.
 
 mod columns;
+mod partitions;
 mod read;
+mod restore;
 mod write;
 
 pub(crate) use read::Rows;
+pub(crate) use restore::{is_our_row, record_of_row};
 pub(crate) use write::ParquetWriter;
 
 /// The mark of the format, and the first byte of the structure that follows it.

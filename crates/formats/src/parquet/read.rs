@@ -8,51 +8,62 @@ use std::path::Path;
 use std::sync::Once;
 
 use focalis_doc::Record;
+use parquet::basic::LogicalType;
 use parquet::errors::ParquetError;
-use parquet::file::reader::SerializedFileReader;
+use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::reader::RowIter;
 use parquet::record::{Field, Row};
 use serde_json::{Map, Value};
 
-use super::{EXTRA, SIGNATURE};
+use super::{SIGNATURE, partitions, record_of_row};
+use crate::ReadOptions;
 use crate::error::Fault;
 use crate::input::{Parser, Source};
-use crate::{ReadOptions, json};
 
 pub(crate) struct Rows {
     rows: RowIter<'static>,
+    uuids: Vec<String>,
+    partitions: Map<String, Value>,
     count: usize,
     options: ReadOptions,
 }
 
 impl Rows {
-    /// The index is at the end, so what is not a plain file `on_disk` is copied to one.
+    /// The index is at the end, so what is not a plain file on disk is copied to one.
     pub fn open(
         source: Source,
-        on_disk: Option<&Path>,
+        path: &Path,
+        is_on_disk: bool,
         options: &ReadOptions,
     ) -> Result<Self, Fault> {
         let is_plain = |mut file: &File| {
             let mut start = [0; SIGNATURE.len()];
             file.read_exact(&mut start).is_ok() && start == SIGNATURE.as_bytes()
         };
-        let file = match on_disk.map(File::open).transpose()?.filter(|file| is_plain(file)) {
-            Some(file) => file,
-            None => source.into_temporary_file()?,
-        };
-        let rows =
-            guarded(|| Ok(RowIter::from_file_into(Box::new(SerializedFileReader::new(file)?))));
-        Ok(Self { rows: rows?, count: 0, options: options.clone() })
+        let file =
+            match is_on_disk.then(|| File::open(path)).transpose()?.filter(|file| is_plain(file)) {
+                Some(file) => file,
+                None => source.into_temporary_file()?,
+            };
+        let (uuids, rows) = guarded(|| {
+            let file = SerializedFileReader::new(file)?;
+            Ok((uuid_columns(&file), RowIter::from_file_into(Box::new(file))))
+        })?;
+        let partitions = partitions::columns_of(path);
+        Ok(Self { rows, uuids, partitions, count: 0, options: options.clone() })
     }
 
     fn convert(&self, row: Row, warnings: &mut Vec<Fault>) -> Result<Record, Fault> {
-        let mut fields = guarded(|| Ok(row.into_columns().into_iter().map(to_json).collect()))?;
-        let nulls: Vec<String> = restore(&mut fields);
-        let mut record = json::convert(fields, self.count, &self.options, warnings)?;
-        if let Record::Document(document) = &mut record {
-            document.meta.retain(|key, value| !(value.is_null() && nulls.contains(key)));
+        let cell = |(name, field): (String, Field)| {
+            let value = to_json(&field, self.uuids.contains(&name));
+            (name, value)
+        };
+        let mut fields: Map<_, _> =
+            guarded(|| Ok(row.into_columns().into_iter().map(cell).collect()))?;
+        for (name, value) in &self.partitions {
+            fields.entry(name).or_insert_with(|| value.clone());
         }
-        Ok(record)
+        record_of_row(fields, self.count, &self.options, warnings)
     }
 }
 
@@ -72,46 +83,27 @@ impl Parser for Rows {
     }
 }
 
-/// Older writers do not mark their strings as such.
-fn to_json((name, field): (String, Field)) -> (String, Value) {
-    let text = if let Field::Bytes(bytes) = &field { bytes.as_utf8().ok() } else { None };
-    (name, text.map_or_else(|| field.to_json_value(), Value::from))
+fn uuid_columns(file: &impl FileReader) -> Vec<String> {
+    let columns = file.metadata().file_metadata().schema().get_fields().iter();
+    columns
+        .filter(|column| column.get_basic_info().logical_type_ref() == Some(&LogicalType::Uuid))
+        .map(|column| column.name().to_owned())
+        .collect()
 }
 
-/// Undoes what the schema does to a record's JSON, and names the columns that are null.
-fn restore(fields: &mut Map<String, Value>) -> Vec<String> {
-    match fields.get("deleted") {
-        Some(Value::Bool(false)) => drop(fields.shift_remove("deleted")),
-        Some(Value::Bool(true)) => fields.retain(|_, value| !value.is_null()),
-        _ => {}
-    }
-    for list in ["sections", "mentions", "entities", "indexing"] {
-        let items = fields.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
-        for item in items.filter_map(Value::as_object_mut) {
-            item.retain(|_, value| !value.is_null());
-            spread_extra(item);
+fn to_json(field: &Field, is_uuid: bool) -> Value {
+    match (field, field.to_json_value()) {
+        (Field::Bytes(bytes), _) if is_uuid => {
+            let digits = bytes.data().iter().enumerate().map(|(at, byte)| match at {
+                4 | 6 | 8 | 10 => format!("-{byte:02x}"),
+                _ => format!("{byte:02x}"),
+            });
+            String::from_iter(digits).into()
         }
-    }
-    if let Some(meta) = object_in(fields, "meta") {
-        fields.insert("meta".into(), meta.into());
-    }
-    let nulls = fields.iter().filter(|(_, value)| value.is_null()).map(|(key, _)| key.clone());
-    let nulls = nulls.collect();
-    fields.retain(|key, value| key != EXTRA || !value.is_null());
-    spread_extra(fields);
-    nulls
-}
-
-fn object_in(fields: &Map<String, Value>, key: &str) -> Option<Map<String, Value>> {
-    serde_json::from_str(fields.get(key)?.as_str()?).ok()
-}
-
-/// Another tool's column of that name stays as it is, rather than replace a neighbour.
-fn spread_extra(fields: &mut Map<String, Value>) {
-    let is_new = |key: &String| key == EXTRA || !fields.contains_key(key);
-    if let Some(extra) = object_in(fields, EXTRA).filter(|extra| extra.keys().all(is_new)) {
-        fields.shift_remove(EXTRA);
-        fields.extend(extra);
+        // Older writers do not mark their strings as such.
+        (Field::Bytes(bytes), base64) => bytes.as_utf8().map_or(base64, Value::from),
+        (Field::Decimal(_), Value::String(digits)) => digits.trim_end_matches('.').into(),
+        (_, value) => value,
     }
 }
 
