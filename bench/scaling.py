@@ -31,11 +31,15 @@ def compare_threads(texts: list[str], threads: int, rounds: int, folder: Path) -
     print(f"different outputs among those runs: {len(outputs)}", flush=True)
 
 
+def cost_of(*arguments: object) -> str:
+    """The time and peak memory of one run of Focalis."""
+    # Through a fresh interpreter: a child's peak memory starts from that of its parent.
+    return output_of(sys.executable, __file__, BUILT / "focalis", *arguments).strip()
+
+
 def print_cost(work: str, texts: list[str], folder: Path) -> None:
     file = write_texts(folder / "texts.jsonl", texts)
-    # Through a fresh interpreter: a child's peak memory starts from that of its parent.
-    figures = output_of(sys.executable, __file__, BUILT / "focalis", "annotate", file)
-    print(f"{work}: {figures.strip()}", flush=True)
+    print(f"{work}: {cost_of('annotate', file)}", flush=True)
 
 
 def print_growth(texts: list[str], folder: Path) -> None:
