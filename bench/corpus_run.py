@@ -14,7 +14,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("files", type=Path, nargs="+", help="PubMed XML files")
-    add("--annotated", type=int, default=100_000, help="the fewest records for the default models")
+    add("--annotated", type=int, default=20_000, help="the fewest records for the default models")
     add("--matched", type=int, default=1_000_000, help="the fewest for the lexicon alone")
     return parser.parse_args()
 
